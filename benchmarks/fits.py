@@ -62,6 +62,10 @@ def describe(fit: dict) -> str:
     return "\n    ".join([headline, *fit["warnings"]])
 
 
+def worst(scores: dict[str, float]) -> str:
+    return ", ".join(f"{name} {scores[name]:.2f}" for name in sorted(scores, key=scores.get, reverse=True)[:5])
+
+
 def agreement(fits: list[dict], folders: list[Path]) -> str:
     """The worst gap between medians, in posterior standard deviations, and the worst ratio of 90% widths."""
     gaps, ratios, level_ratios, trees = {}, {}, {}, [read_tree(folder / "posterior.nc") for folder in folders]
@@ -73,9 +77,6 @@ def agreement(fits: list[dict], folders: list[Path]) -> str:
         prior = np.sort(trees[0]["prior"][name].values.ravel())
         widths = [np.ptp(np.searchsorted(prior, [row["q05"], row["q95"]])) for row in rows]
         level_ratios[name] = max(widths) / min(widths)
-
-    def worst(scores: dict[str, float]) -> str:
-        return ", ".join(f"{name} {scores[name]:.2f}" for name in sorted(scores, key=scores.get, reverse=True)[:5])
 
     return (
         f"Largest gaps between medians: {worst(gaps)}\nLargest ratios of widths: {worst(ratios)}\n"

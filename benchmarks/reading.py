@@ -7,24 +7,21 @@ leaves out the time and memory of imports and of loading the compiled kernels.
 """
 
 import argparse
-import resource
 import sys
 import tempfile
 import time
-from collections.abc import Callable, Iterator
-from concurrent.futures import ProcessPoolExecutor
-from multiprocessing import get_context
+from collections.abc import Iterator
 from pathlib import Path
 from string import ascii_uppercase
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 import numpy as np
 
+from benchmarks.measuring import apart, peak_megabytes
 from calib.data.read import read_corpus
 from calib.data.table import write_table
 from simulator.corpus import Corpus
 
-T = TypeVar("T")
 REFERENCES, INSIDE = 40, 4  # for each paper: all its references, and those to the corpus
 
 
@@ -60,11 +57,14 @@ def make_export(path: Path, papers: int) -> int:
     return len(corpus.references.items)
 
 
+def surname(number: int) -> str:
+    return f"{ascii_uppercase[number % 26]}oe{number}".translate(str.maketrans("0123456789", "aeioubdklm"))
+
+
 def wos_records(corpus: Corpus) -> Iterator[str]:
     rng = np.random.default_rng(1)
     teams, papers = corpus.authors.to_python(), corpus.paper_count
-    letters = str.maketrans("0123456789", "aeioubdklm")
-    surnames = [f"{ascii_uppercase[author % 26]}oe{author}".translate(letters) for author in range(corpus.author_count)]
+    surnames = [surname(author) for author in range(corpus.author_count)]
     prose = "words of the kind that titles, abstracts and addresses are made of"
 
     def place(paper: int) -> tuple[int, int, int]:
@@ -105,10 +105,6 @@ def wos_records(corpus: Corpus) -> Iterator[str]:
         yield "".join(f"{tag} " + "\n   ".join(values) + "\n" for tag, values in fields.items()) + "ER\n\n"
 
 
-def peak_megabytes() -> float:
-    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3)
-
-
 def read_and_summarize(path: Path) -> Cost:
     from simulator import summarize
 
@@ -126,11 +122,6 @@ def iterate_with_wosfile(path: Path) -> tuple[float, int]:
     start = time.perf_counter()
     records = sum(1 for _ in wosfile.records_from(str(path)))
     return time.perf_counter() - start, records
-
-
-def apart(function: Callable[..., T], *arguments: object) -> T:
-    with ProcessPoolExecutor(1, get_context("spawn")) as pool:
-        return pool.submit(function, *arguments).result()
 
 
 def compare_with_wosfile(folder: Path, records: int) -> None:

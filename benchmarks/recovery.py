@@ -21,10 +21,10 @@ from simulator.core import available_cores
 MODEL = simulator.MODELS["geometric"]
 
 
-def trial(number: int) -> dict:
+def trial(number: int, workers: int | None = 1) -> dict:
     def measure() -> dict:
         job, point = synthetic_job(number)
-        return summary_of(fitted(job, 1)) | {"truth": MODEL.quantities(*job.prior.settings(point[None]))}
+        return summary_of(fitted(job, workers)) | {"truth": MODEL.quantities(*job.prior.settings(point[None]))}
 
     return remembered(RUNS / "recovery" / f"{number}.json", measure)
 

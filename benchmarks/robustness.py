@@ -1,30 +1,65 @@
-"""Does the default fit name a summary that is wrong by a factor of two, and stay where it was?
+"""Does the default fit stay where it was with a summary wrong by a factor of two, or twice as many quantiles?
 
-python -m benchmarks.robustness [NUMBER of the corpus]
+python -m benchmarks.robustness [--corpora 3]
+
+Finished trials are kept under runs/benchmarks and not run again; delete them to measure afresh.
 """
 
-import sys
+import argparse
 from dataclasses import replace
+from functools import partial
+from unittest.mock import patch
 
+import numpy as np
+
+from benchmarks.fits import RUNS, remembered, worst
+from benchmarks.recovery import trial
 from benchmarks.synthetic import fitted, synthetic_job
-from calib.results.verdict import out_of_reach
+from calib.results.saving import summary_of
+from simulator.summaries.catalog import DISTRIBUTIONS, LEVELS, Summary
 
 CORRUPTED = "coauthor.edges"
+MORE_LEVELS = {"q12": 0.125, "q37": 0.375, "q62": 0.625, "q82": 0.825, "q95": 0.95}
+
+
+def corrupted(number: int) -> dict:
+    job, _ = synthetic_job(number)
+    figures = job.observed.figures | {CORRUPTED: 2 * job.observed.figures[CORRUPTED]}
+    return summary_of(fitted(replace(job, observed=replace(job.observed, figures=figures))))
+
+
+def with_more_levels(number: int) -> dict:
+    added = [
+        Summary(f"{group}.{level}", "quantile", needs, group=group)
+        for group, needs in DISTRIBUTIONS.items()
+        for level in MORE_LEVELS
+    ]
+    with patch("simulator.summaries.distributions.LEVELS", dict(sorted((LEVELS | MORE_LEVELS).items()))):
+        return summary_of(fitted(synthetic_job(number, added=added)[0]))
 
 
 def main() -> None:
-    job, _ = synthetic_job(int(sys.argv[1]) if sys.argv[1:] else 0)
-    figures = job.observed.figures | {CORRUPTED: 2 * job.observed.figures[CORRUPTED]}
-    clean, corrupted = fitted(job), fitted(replace(job, observed=replace(job.observed, figures=figures)))
-    before, after = clean.parameter_table(), corrupted.parameter_table()
-    moves = {
-        name: abs(after[name]["q50"] - before[name]["q50"]) / before[name]["sd"]
-        for name in job.prior.distributions
-        if before[name]["identified"]
-    }
-    worst = ", ".join(f"{name} {moves[name]:.2f}" for name in sorted(moves, key=moves.get, reverse=True)[:5])
-    print(f"Named as out of reach: {out_of_reach(corrupted)}; before the corruption: {out_of_reach(clean)}")
-    print(f"Largest moves of the {len(moves)} identified parameters, in posterior standard deviations: {worst}")
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--corpora", type=int, default=3)
+    for number in range(parser.parse_args().corpora):
+        clean = trial(number, workers=None)
+        wrong, finer = (
+            remembered(RUNS / "robustness" / f"{change.__name__}-{number}.json", partial(change, number))
+            for change in (corrupted, with_more_levels)
+        )
+        before = {name: row for name, row in clean["parameters"].items() if row["prior"]}
+        moves = {
+            name: abs(wrong["parameters"][name]["q50"] - row["q50"]) / row["sd"]
+            for name, row in before.items()
+            if row["identified"]
+        }
+        ratios = {name: finer["parameters"][name]["relative_width"] / before[name]["relative_width"] for name in before}
+        noise = np.sqrt(clean["summaries"][CORRUPTED]["q95"] / clean["summaries"][CORRUPTED]["q05"])
+        print(f"Corpus {number}, where nine in ten simulations give {CORRUPTED} within a factor of {noise:.2f}")
+        print(f"    named as out of reach: {wrong['out_of_reach']}; before the corruption: {clean['out_of_reach']}")
+        print(f"    largest moves of {len(moves)} identified parameters, in standard deviations: {worst(moves)}")
+        changes = worst({name: abs(ratio - 1) for name, ratio in ratios.items()})
+        print(f"    with ten levels, widths change {np.mean([*ratios.values()]):.2f} times; the most: {changes}")
 
 
 if __name__ == "__main__":

@@ -6,7 +6,6 @@ Times are processor time, for one simulation with its summaries. Each size runs 
 memory is that process's peak, which needs Linux or macOS.
 """
 
-import resource
 import sys
 import time
 from collections import Counter
@@ -16,6 +15,7 @@ from multiprocessing import get_context
 
 import numpy as np
 
+from benchmarks.measuring import peak_megabytes
 from simulator import MODELS, Model, Size, Status, simulate
 from simulator.model import Schedule, Values
 
@@ -28,10 +28,6 @@ def timed(model: Model, values: Values, size: Size, seed: int) -> tuple[float, S
     start = time.process_time()
     status = simulate(model, values, size, seed).status
     return time.process_time() - start, status
-
-
-def peak_megabytes() -> float:
-    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (1e6 if sys.platform == "darwin" else 1e6 / 1024)
 
 
 def at_example_values(name: str, papers: int) -> tuple[float, float, float]:

@@ -13,7 +13,8 @@ import numpy as np
 import xarray
 
 import simulator
-from benchmarks.baseline import TABLE_2_STEPS, indicators, seconds, table_2_corpus
+from benchmarks.baseline import TABLE_2_STEPS, indicators, table_2_corpus
+from benchmarks.measuring import seconds
 
 MODEL = simulator.MODELS["geometric"]
 REPEATS = 9

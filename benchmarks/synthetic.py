@@ -13,22 +13,33 @@ from calib.results.result import Result
 from calib.runs.workshop import workshop
 from calib.study.schema import Inference
 from priors import prior_for
+from simulator.corpus import Corpus
 from simulator.summaries.catalog import DEFAULT_SUMMARIES, look_up
 
 
-def synthetic_job(number: int, model: str = "geometric", papers: int = 4000, **settings) -> tuple[Job, np.ndarray]:
-    """A job on corpus `number` from the prior, over ten years, and the point of the unit cube that made it."""
-    size = simulator.Size(papers, years=tuple((year, papers // 10) for year in range(10)))
+def size_of(papers: int) -> simulator.Size:
+    return simulator.Size(papers, years=tuple((year, papers // 10) for year in range(10)))
+
+
+def drawn_corpus(number: int, model: str, papers: int) -> tuple[Corpus, np.ndarray]:
+    """Corpus `number` from the prior, over ten years, and the point of the unit cube that made it."""
     prior, random = prior_for(simulator.MODELS[model], papers=papers), np.random.default_rng([2017, number])
     # The likelihood conditions on a simulation that succeeded, so a draw that fails is drawn again.
     for attempt in count():
         point = random.random((1, len(prior.distributions)))
-        summaries, status = simulator.simulate(prior.model, *prior.settings(point), size, (2017, number, attempt, 0))
-        if status == simulator.Status.OK:
+        given = prior.model, *prior.settings(point), size_of(papers), (2017, number, attempt, 0)
+        if simulator.simulate(*given).status == simulator.Status.OK:
             break
-    observed = Observed(dict(zip(DEFAULT_SUMMARIES, summaries.tolist(), strict=True)), dict(size.years), 0)
-    fitted = tuple(look_up(name for name in DEFAULT_SUMMARIES if name != "citation.nodes"))
-    return Job(f"trial {number}", observed, fitted, prior, Inference(**{"seed": number} | settings)), point[0]
+    return simulator.grow(*given), point[0]
+
+
+def synthetic_job(number: int, papers: int = 4000, added=(), **settings) -> tuple[Job, np.ndarray]:
+    """A job on that corpus of the geometric model, with any `added` summaries, and its true point."""
+    (corpus, point), summaries = drawn_corpus(number, "geometric", papers), look_up([*DEFAULT_SUMMARIES, *added])
+    observed = Observed(simulator.summarize(corpus, summaries), dict(size_of(papers).years), 0)
+    fitted = tuple(summary for summary in summaries if summary.name != "citation.nodes")
+    prior = prior_for(simulator.MODELS["geometric"], papers=papers)
+    return Job(f"trial {number}", observed, fitted, prior, Inference(**{"seed": number} | settings)), point
 
 
 def fitted(job: Job, workers: int | None = None, folder=None) -> Result:

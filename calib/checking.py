@@ -74,12 +74,13 @@ def check_study(
 
 def _recovery(job: Job, run: Run, count: int) -> dict[str, Any]:
     problem, random = job.problem(), np.random.default_rng(run.seed)
-    target, trials = calibration.shared_target(problem, run), calibration.draw_trials(problem, run, count)
+    target, powers = calibration.shared_target(problem, run)
+    trials = calibration.draw_trials(problem, run, count)
     results = {}
     for condition, model_error in _CONDITIONS.items():
         stage = f"fitting {count} corpora {condition.replace('_', ' ')}"
         observed = calibration.with_errors(problem, trials, random, model_error=model_error)
-        results[condition] = calibration.recover(target, observed, run, stage)
+        results[condition] = calibration.recover(target, powers, observed, run, stage)
     covered = {condition: np.abs(result.ranks - 0.5) <= 0.45 for condition, result in results.items()}
     identified = results["without_model_error"].widths < IDENTIFIED_BELOW
     shares = calibration.influence(target, trials.points)
@@ -109,7 +110,7 @@ def _recovery(job: Job, run: Run, count: int) -> dict[str, Any]:
 
 
 def _confusion(jobs: dict[str, Job], runs: dict[str, Run], count: int) -> dict[str, Any]:
-    targets = [calibration.shared_target(job.problem(), runs[label]) for label, job in jobs.items()]
+    targets = [calibration.shared_target(job.problem(), runs[label])[0] for label, job in jobs.items()]
     probabilities = {}
     for label, job in jobs.items():
         problem, run = job.problem(), runs[label]

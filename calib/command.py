@@ -14,7 +14,10 @@ def run(parser: ArgumentParser, action: Callable[[Namespace], None], arguments: 
     if isinstance(sys.stdout, TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # a study's name may not fit the terminal's encoding
     try:
-        action(options)
+        from calib.startup import quick_start
+
+        with quick_start():
+            action(options)
     except InputError as error:
         print(f"error: {error}", file=sys.stderr)
         return 2

@@ -1,6 +1,7 @@
 """`calib.infer`: the engines, for any simulator and any numpyro prior."""
 
 import json
+import math
 import re
 import warnings
 from collections.abc import Callable, Mapping, Sequence
@@ -104,16 +105,16 @@ class Layout:
     def flat(self, output: Observation, batch: tuple[int, ...] = ()) -> Floats:
         named = _named(output)
         try:
-            parts = (np.reshape(named[name], (*batch, int(np.prod(shape)))) for name, shape in self.shapes.items())
-            return np.concatenate(list(parts), axis=-1, dtype=np.float64)
+            parts = [np.asarray(named[name]).reshape(*batch, math.prod(shape)) for name, shape in self.shapes.items()]
+            return np.concatenate(parts, axis=-1, dtype=np.float64)
         except (KeyError, ValueError, TypeError):
             found = {name: np.shape(value)[len(batch) :] for name, value in named.items()}
             raise InputError(f"Expected numbers in the shapes {dict(self.shapes)}, but got {found}.") from None
 
     def split(self, flat: Any) -> dict[str, Any]:
-        stops = np.cumsum([np.prod(shape, dtype=int) for shape in self.shapes.values()])
+        stops = np.cumsum([math.prod(shape) for shape in self.shapes.values()])
         return {
-            name: flat[..., stop - np.prod(shape, dtype=int) : stop].reshape((*flat.shape[:-1], *shape))
+            name: flat[..., stop - math.prod(shape) : stop].reshape((*flat.shape[:-1], *shape))
             for (name, shape), stop in zip(self.shapes.items(), stops, strict=True)
         }
 

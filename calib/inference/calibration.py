@@ -32,7 +32,8 @@ class Recovery(NamedTuple):
     widths: Floats
 
 
-def shared_target(problem: Problem, run: Run) -> Target:
+def shared_target(problem: Problem, run: Run) -> tuple[Target, Floats]:
+    """The target, and the powers that calibrate it."""
     random, budget = np.random.default_rng(run.seed), run.budgets[-1] or DEFAULT_BUDGET
     run.progress.plan(budget, 2 * _TRAININGS)
     run.progress.start("simulating from the prior")
@@ -43,7 +44,8 @@ def shared_target(problem: Problem, run: Run) -> Target:
     for _ in range(_TRAININGS):
         target = target.learn(record.only(varying), final=True, capacity=budget, random=random, pool=run.pool)
         run.progress.learned(2)
-    return Target.of(target.learned(varying, record.summaries[record.succeeded][0]), problem)
+    learned = target.learned(varying, record.summaries[record.succeeded][0])
+    return Target.of(learned, problem), target.powers(record.only(varying))
 
 
 def draw_trials(problem: Problem, run: Run, count: int) -> Record:
@@ -65,14 +67,14 @@ def with_errors(problem: Problem, trials: Record, random: np.random.Generator, *
     return replace(trials, summaries=trials.summaries + draw_errors(problem, scales, random))
 
 
-def recover(target: Target, trials: Record, run: Run, label: str) -> Recovery:
+def recover(target: Target, powers: Floats, trials: Record, run: Run, label: str) -> Recovery:
     def one(truth: Floats, observed: Floats, random: np.random.Generator) -> tuple[Floats, Floats]:
         fitted = target._replace(observed=single(observed))
         *_, last = temper(fitted, _PARTICLES, 1, 12, random)
-        shots = [last.population]
-        for _ in range(_SNAPSHOTS):
+        fitted, shots = fitted.calibrated(powers, last.population.positions), [last.population]
+        for _ in range(1 + _SNAPSHOTS):
             shots.append(sampling.moved(fitted, shots[-1], 3, random))
-        draws = ndtr(np.vstack([shot.positions[:, : len(truth)] for shot in shots[1:]]))
+        draws = ndtr(np.vstack([shot.positions[:, : len(truth)] for shot in shots[-_SNAPSHOTS:]]))
         return np.mean(draws < truth, axis=0), draws.std(axis=0) * 12**0.5
 
     rows = _each_trial(one, run, label, trials.points, trials.summaries)

@@ -3,7 +3,9 @@
 A position holds the parameters as standard normals, so that no draw can leave the prior, and then any latents.
 """
 
-from typing import Protocol
+from collections.abc import Callable
+from functools import partial
+from typing import Any, Protocol
 
 import jax
 import numpy as np
@@ -11,6 +13,8 @@ from jax import Array
 
 from calib.inference.cells import Cells
 from calib.inference.problem import Floats
+
+BLOCK = 128
 
 
 class Density(Protocol):
@@ -39,9 +43,17 @@ class Density(Protocol):
 
 
 def log_likelihood_at(target: Density, positions: Floats, tolerance: float = 0.0) -> Floats:
-    return np.asarray(_log_likelihood(target, np.float32(positions), np.float32(tolerance)), np.float64)
+    return in_blocks(partial(_log_likelihood, target, np.float32(tolerance)), positions)
+
+
+def in_blocks(function: Callable[..., Any], *columns: Floats) -> Any:
+    """A function of particles, applied to a fixed number at a time, so that JAX compiles it once for any number."""
+    count = len(columns[0])
+    blocks = (np.resize(np.float32(column), (-(-count // BLOCK), BLOCK, *column.shape[1:])) for column in columns)
+    results = [function(*block) for block in zip(*blocks, strict=True)]
+    return jax.tree.map(lambda *parts: np.concatenate(parts, dtype=np.float64)[:count], *results)
 
 
 @jax.jit
-def _log_likelihood(target: Density, positions: Array, tolerance: Array) -> Array:
+def _log_likelihood(target: Density, tolerance: Array, positions: Array) -> Array:
     return target.log_likelihood(positions, tolerance)

@@ -9,7 +9,7 @@ from calib.inference.problem import Floats
 _MOST_ROWS = 3000
 _ROWS_PER_FEATURE = 8
 _OUTLYING = 5.0
-_REACH = 3.0
+_REACH = 10.0
 
 
 class Distance(NamedTuple):
@@ -74,7 +74,7 @@ def learned_distance(observed: Floats, positions: Floats, summaries: Floats, exa
     distance = distance._replace(order=order)
     centred = positions - positions.mean(axis=0)
     features, to_white = _whitened(distance.features(summaries))
-    targets, _ = _whitened(np.hstack([centred, centred**2]) if order > 1 else centred)
+    targets, _ = _whitened(np.hstack([centred, np.abs(centred)]) if order > 1 else centred)
     directions, correlations, _ = np.linalg.svd(features.T @ targets / rows, full_matrices=False)
     chance = min((np.sqrt(features.shape[1]) + np.sqrt(targets.shape[1])) ** 2 / rows, 0.9)
     weights = np.sqrt(np.maximum(correlations**2 - chance, 0.01 * correlations**2))

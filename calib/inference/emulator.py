@@ -21,8 +21,10 @@ from calib.inference.problem import Floats, Problem
 
 MEMBERS = 4
 MAX_STEPS = 2048
-_LEAST_NOISE = 3e-4
+LEAST_NOISE = 3e-4
 _LEAST_UNIQUENESS = 0.03
+# Correlations that the factors leave out make summaries count twice.
+_FACTORS = 16
 _ERRORS_PER_FACTOR = 30
 
 
@@ -78,25 +80,24 @@ def learn(
     relevance: Floats,
     steps: int,
     sparsity: float,
-    factors: int,
     capacity: int,
     random: np.random.Generator,
     pool: Executor,
 ) -> Emulator:
     """Train on from where the emulator is, drawing simulations in proportion to their `attention`.
 
-    Then calibrate it on the held-out errors, weighted by `relevance`, with so many `factors` for their correlations.
+    Then calibrate it on the held-out errors, weighted by `relevance`.
     Arrays are padded to a multiple of `capacity`, so that JAX compiles once.
     """
     count, succeeded = len(points), np.asarray(np.isfinite(summaries).all(axis=1))
-    folds = np.arange(count) % MEMBERS
+    folds = fold_of(np.arange(count))
     targets = np.where(succeeded[:, None], (summaries - emulator.centre) / emulator.unit, 0)
 
     def padded(array: np.ndarray) -> Array:
         return single(np.pad(array, [(0, -count % capacity)] + [(0, 0)] * (array.ndim - 1)))
 
     examples = Examples(_inputs(emulator, padded(points)), padded(targets), padded(succeeded))
-    floor = single(_LEAST_NOISE / np.asarray(emulator.unit))
+    floor = single(LEAST_NOISE / np.asarray(emulator.unit))
     batches = np.zeros((MEMBERS, MAX_STEPS, network.BATCH), np.int32)
     for fold in range(MEMBERS):
         chances = attention * (folds != fold)
@@ -110,10 +111,15 @@ def learn(
     means, noise = map(np.asarray, member_means(trained._replace(loadings=jnp.zeros(())), padded(points)))
     errors = (summaries - means[folds, np.arange(count)]) / noise[:count]
     weights = relevance[succeeded] / relevance[succeeded].sum()
-    calibration, loadings = describe_errors(errors[succeeded], weights, min(factors, errors.shape[1]))
+    calibration, loadings = describe_errors(errors[succeeded], weights, min(_FACTORS, errors.shape[1]))
     return trained._replace(
         calibration=single(calibration), loadings=single(loadings), support=single(1 / np.sum(weights**2))
     )
+
+
+def fold_of(simulations: NDArray[np.intp]) -> NDArray[np.intp]:
+    """The member that never sees each of these simulations, by their places in the record."""
+    return simulations % MEMBERS
 
 
 def single(array: ArrayLike) -> Array:
@@ -132,7 +138,7 @@ def _combine(emulator: Emulator, outputs: list[network.Outputs]) -> Prediction:
     mean, log_spread, logit = (sum(parts) / MEMBERS for parts in zip(*outputs, strict=True))
     disagreement = sum((output.mean - mean) ** 2 for output in outputs) / (MEMBERS - 1)
     variance = (emulator.unit * emulator.calibration) ** 2 * (jnp.exp(2 * log_spread) + disagreement)
-    noise = jnp.sqrt(variance + _LEAST_NOISE**2)
+    noise = jnp.sqrt(variance + LEAST_NOISE**2)
     return Prediction(emulator.centre + emulator.unit * mean, noise, jax.nn.log_sigmoid(logit))
 
 

@@ -88,50 +88,53 @@ def _normal_log_density(
 
     weighted, scaled = residuals / own, noise / own
     inflation = 1 + of_groups**2 * ((1 / own) @ membership)
-    shrink, group_residuals = of_groups**2 / inflation, weighted @ membership
-    group_factors = (scaled @ outer(membership, loadings)).reshape(particles, -1, factors)
-    shrunk = shrink[:, :, None] * group_factors
+    shrink = of_groups * jax.lax.rsqrt(inflation)
+    group_residuals = shrink * (weighted @ membership)
+    group_factors = shrink[:, :, None] * (scaled @ outer(membership, loadings)).reshape(particles, -1, factors)
     gram = ((scaled * noise) @ outer(loadings, loadings)).reshape(particles, factors, factors)
-    gram += jnp.eye(factors) - jnp.sum(shrunk[:, :, :, None] * group_factors[:, :, None, :], axis=1)
-    projected = (weighted * noise) @ loadings - jnp.sum(shrunk * group_residuals[:, :, None], axis=1)
-    distance = jnp.sum(weighted * residuals, axis=1) - jnp.sum(shrink * group_residuals**2, axis=1)
+    projected = (weighted * noise) @ loadings - jnp.einsum("pg,pgf->pf", group_residuals, group_factors)
+    distance = jnp.sum(weighted * residuals, axis=1) - jnp.sum(group_residuals**2, axis=1)
     log_determinant = jnp.sum(jnp.log(2 * jnp.pi * own), axis=1) + jnp.sum(jnp.log(inflation), axis=1)
-    return -0.5 * (distance + log_determinant + _factor_terms(gram, projected))
+    return -0.5 * (distance + log_determinant + _factor_terms(gram, group_factors, projected))
 
 
 @jax.custom_vjp
-def _factor_terms(matrices: Array, vectors: Array) -> Array:
-    """log det M − vᵀM⁻¹v for each particle."""
-    return _factor_terms_forward(matrices, vectors)[0]
+def _factor_terms(gram: Array, groups: Array, vectors: Array) -> Array:
+    """log det M − vᵀM⁻¹v for each particle, with M = I + gram − groupsᵀ groups."""
+    return _factor_terms_forward(gram, groups, vectors)[0]
 
 
-def _factor_terms_forward(matrices: Array, vectors: Array) -> tuple[Array, tuple[Array, Array]]:
-    inverse, log_determinant = _invert(matrices)
-    solved = jnp.sum(inverse * vectors[:, None, :], axis=2)
-    return log_determinant - jnp.sum(solved * vectors, axis=1), (inverse, solved)
+def _factor_terms_forward(gram: Array, groups: Array, vectors: Array) -> tuple[Array, tuple[Array, Array, Array]]:
+    inverse, log_determinant = _invert(jnp.eye(gram.shape[1]) + gram - groups.mT @ groups)
+    solved = jnp.einsum("pij,pj->pi", inverse, vectors)
+    return log_determinant - jnp.sum(solved * vectors, axis=1), (inverse, groups, solved)
 
 
-def _factor_terms_backward(saved: tuple[Array, Array], weights: Array) -> tuple[Array, Array]:
-    inverse, solved = saved
-    by_matrix = inverse + solved[:, :, None] * solved[:, None, :]
-    return weights[:, None, None] * by_matrix, -2 * weights[:, None] * solved
+def _factor_terms_backward(saved: tuple[Array, Array, Array], weights: Array) -> tuple[Array, Array, Array]:
+    inverse, groups, solved = saved
+    by_matrix = weights[:, None, None] * (inverse + solved[:, :, None] * solved[:, None, :])
+    return by_matrix, -2 * groups @ by_matrix, -2 * weights[:, None] * solved
 
 
 _factor_terms.defvjp(_factor_terms_forward, _factor_terms_backward)
 
 
 def _invert(matrices: Array) -> tuple[Array, Array]:
-    """Inverses and log determinants of small positive-definite matrices, by the sweep operator.
+    """Inverses and log determinants of small positive-definite matrices, by the sweep operator on all at once.
 
-    Sweeping all particles at once is several times faster than one LAPACK call for each.
+    With a unit diagonal, a sweep is one outer product and loses no precision, but it leaves its pivot's place 2 too
+    high. Its column comes from the step before: XLA vectorises the update only if that reads no other part of itself.
     """
+    places, diagonal = jnp.arange(matrices.shape[1]), jnp.diagonal(matrices, axis1=1, axis2=2)
+    scales = jax.lax.rsqrt(diagonal[:, :, None] * diagonal[:, None, :])
 
-    def sweep(swept: Array, index: Array) -> tuple[Array, Array]:
-        column, chosen = swept[index], (jnp.arange(len(swept)) == index)[:, None]
-        pivot = column[index]
-        edge = jnp.where(chosen, -1.0, column) / pivot
-        inner = swept - column[:, None] * edge[None, :]
-        return jnp.where(chosen[:, None], edge[None, :], jnp.where(chosen[None, :], edge[:, None], inner)), pivot
+    def at(swept: Array, index: Array | int) -> tuple[Array, Array, Array]:
+        column = swept[index]
+        return swept, (column - (places == index)[:, None]) * jax.lax.rsqrt(column[index]), column[index]
 
-    swept, pivots = jax.lax.scan(sweep, matrices.transpose(1, 2, 0), jnp.arange(matrices.shape[1]))
-    return -swept.transpose(2, 0, 1), jnp.sum(jnp.log(pivots), axis=0)
+    def sweep(state: tuple[Array, Array, Array], index: Array) -> tuple[tuple[Array, Array, Array], Array]:
+        swept, column, pivot = state
+        return at(swept - column[:, None] * column[None, :], index + 1), pivot
+
+    (swept, _, _), pivots = jax.lax.scan(sweep, at((matrices * scales).transpose(1, 2, 0), 0), places)
+    return (2 * jnp.eye(len(places)) - swept.transpose(2, 0, 1)) * scales, jnp.sum(jnp.log(pivots.T * diagonal), axis=1)

@@ -1,5 +1,6 @@
 """Hamiltonian moves for a population of particles, tuned from the population itself."""
 
+from functools import partial
 from typing import NamedTuple
 
 import jax
@@ -7,7 +8,7 @@ import jax.numpy as jnp
 import numpy as np
 from jax import Array
 
-from calib.inference.density import Density
+from calib.inference.density import Density, in_blocks
 from calib.inference.problem import Floats
 
 _ACCEPTANCE = 0.7
@@ -28,10 +29,10 @@ def move(
     # Steps of several sizes let a particle out of a narrow part of the posterior.
     steps = population.step_size * np.exp(random.uniform(-1, 0.3, (count, 1)))
     draws = random.standard_normal(positions.shape), steps, np.log(random.random(count))
-    arrays = (np.float32(array) for array in (positions, _metric(positions, target), *draws))
-    moved, likelihood, accepted = map(np.asarray, _trajectory(target, np.float32(tolerance), leaps, *arrays))
+    trajectory = partial(_trajectory, target, np.float32(tolerance), leaps, np.float32(_metric(positions, target)))
+    moved, likelihood, accepted = in_blocks(trajectory, positions, *draws)
     step_size = min(population.step_size * np.exp(accepted.mean() - _ACCEPTANCE), 1.0)
-    return Population(moved.astype(np.float64), likelihood.astype(np.float64), float(step_size))
+    return Population(moved, likelihood, float(step_size))
 
 
 def _metric(positions: Floats, target: Density) -> Floats:
@@ -53,8 +54,8 @@ def _trajectory(
     target: Density,
     tolerance: Array,
     leaps: int,
-    start: Array,
     metric: Array,
+    start: Array,
     momenta: Array,
     steps: Array,
     thresholds: Array,

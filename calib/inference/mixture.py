@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.special import logsumexp, softmax
+from scipy.special import softmax
 
 from calib.inference.problem import Floats
 
@@ -43,6 +43,12 @@ class Mixture(NamedTuple):
     def widened(self, factor: float) -> "Mixture":
         return self._replace(roots=factor * self.roots)
 
+    def widened_within_prior(self, factor: float) -> "Mixture":
+        """No direction grows past the standard normal's width. In many dimensions, that would waste most draws."""
+        variances, directions = np.linalg.eigh(self.roots @ self.roots.mT)
+        variances = np.clip(variances, np.minimum(factor**2 * variances, 1), None)
+        return self._replace(roots=np.linalg.cholesky(directions * variances[:, None] @ directions.mT))
+
 
 def standard_normal(dimension: int) -> Mixture:
     """The prior, on the scale where the engines work."""
@@ -74,7 +80,10 @@ def fit_mixture(points: Floats, log_weights: Floats, random: np.random.Generator
 
 
 def effective_size(log_weights: Floats) -> float:
-    return float(np.exp(2 * logsumexp(log_weights) - logsumexp(2 * log_weights))) if len(log_weights) else 0.0
+    if not len(log_weights):
+        return 0.0
+    weights = np.exp(log_weights - log_weights.max())
+    return float(weights.sum() ** 2 / (weights @ weights))
 
 
 def resample(log_weights: Floats, count: int, random: np.random.Generator) -> NDArray[np.intp]:

@@ -48,8 +48,8 @@ def apply(network: Network, inputs: Array) -> Outputs:
     for weight, bias in zip(network.weights[1:-1], network.biases[1:-1], strict=True):
         hidden += jax.nn.silu(hidden @ weight + bias)
     outputs = hidden @ network.weights[-1] + network.biases[-1]
-    summaries = outputs.shape[1] // 2
-    return Outputs(outputs[:, :summaries], outputs[:, summaries:-1] - 2, outputs[:, -1] + 2)
+    mean, log_spread, logit = jnp.split(outputs, [outputs.shape[1] // 2, outputs.shape[1] - 1], axis=1)
+    return Outputs(mean, log_spread - 2, logit[:, 0] + 2)
 
 
 @jax.jit

@@ -9,7 +9,7 @@ from scipy.special import ndtr
 from calib.inference import sampling
 from calib.inference.error_model import scale_at
 from calib.inference.flow_target import FlowTarget
-from calib.inference.problem import Floats, Posterior, Problem, Run
+from calib.inference.problem import MIN_BUDGET, Floats, Posterior, Problem, Run
 from calib.inference.record import Record, check_size, prior_points
 from calib.inference.target import Target
 
@@ -39,9 +39,10 @@ def fit(problem: Problem, run: Run) -> Posterior:
     extension = planned // _EXTENSIONS
     while run.budgets[0] is None and posterior.check.faults() and posterior.simulations + extension <= 2 * planned:
         run.progress.plan(extension, _SAMPLING_COST)
-        state.simulate_near(state.positions, extension - check_size(planned))
+        state.simulate_near(extension - check_size(planned))
         posterior = state.finish([], check_size(planned))
-    for budget in later_budgets:
+    # On another machine or release, the first run may have gone on further than it did when it was extended.
+    for budget in (budget for budget in later_budgets if budget >= posterior.simulations + MIN_BUDGET):
         checks = min(check_size(budget), (budget - posterior.simulations) // 2)
         rounds = _round_sizes(posterior.simulations, budget, checks)
         run.progress.plan(budget - posterior.simulations, len(rounds) + _SAMPLING_COST)
@@ -64,12 +65,15 @@ class _State:
         run, dimension = self.run, self.record.points.shape[1]
         for count in rounds:
             self.learn(final=False)
-            positions = sampling.explore(self.target, self.random, run.pool)
+            self.positions = sampling.explore(self.target, self.random, run.pool)
             run.progress.learned(1)
-            self.simulate_near(positions, count)
+            self.simulate_near(count)
         self.learn(final=True)
         run.progress.start("sampling the posterior")
-        draws = sampling.sample(self.target, run.draws_per_chain, self.random, run.pool)
+        target, seen = self.target, self.record.only(self.varying)
+        if isinstance(target, Target):
+            target = target.calibrated(target.powers(seen), self.positions)
+        draws = sampling.sample(target, run.draws_per_chain, self.random, run.pool)
         run.progress.learned(_SAMPLING_COST)
         run.progress.start("checking by fresh simulations")
         self.positions, levels = np.concatenate(draws.positions), ndtr(draws.positions[:, :, : self.target.watched])
@@ -77,8 +81,10 @@ class _State:
         fresh = self.record.latest().only(self.varying)
         residuals = self.target.residuals(fresh, self.random)
         check = fresh.check(residuals)._replace(r_hat=draws.r_hat, effective_size=draws.effective_size)
-        if isinstance(self.target, FlowTarget):
-            check = check._replace(summaries_outside=self.target.outside(self.record.only(self.varying)))
+        if isinstance(target, FlowTarget):
+            check = check._replace(summaries_outside=target.outside(self.record.only(self.varying)))
+        else:
+            check = check._replace(likelihood_power=float(target.power))
         return Posterior(
             points=levels[:, :, :dimension],
             error_scale=scale_at(levels[:, :, dimension]) if self.target.watched > dimension else None,
@@ -94,9 +100,9 @@ class _State:
         record, pool = self.record.only(self.varying), self.run.pool
         self.target = self.target.learn(record, final=final, capacity=self.capacity, random=self.random, pool=pool)
 
-    def simulate_near(self, positions: Floats, count: int) -> None:
+    def simulate_near(self, count: int) -> None:
         self.run.progress.start("simulating near the posterior")
-        points = _proposals(positions[:, : self.record.points.shape[1]], count, self.random)
+        points = _proposals(self.positions[:, : self.record.points.shape[1]], count, self.random)
         self.record = self.record.extended(self.run.simulate, points)
 
 

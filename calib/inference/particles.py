@@ -52,9 +52,8 @@ class Particles:
             distances, log_weights = criteria[-1][0](self.summaries), self.log_weights
             nearest = distances <= tolerance_for(distances, log_weights, guides)
             fitted = fit_mixture(self.positions[nearest], log_weights[nearest], random)
-            proposal = blend(
-                (0.9, fitted.widened(_WIDER)), (0.1, fitted.widened(_WIDER + 2 / len(fitted.means.T) ** 0.5))
-            )
+            broad = fitted.widened(_WIDER + 2 / len(fitted.means.T) ** 0.5)
+            proposal = blend((0.9, fitted.widened_within_prior(_WIDER)), (0.1, broad))
             positions = np.clip(proposal.draw(random, count), -8, 8)
             points = ndtr(positions[:, : problem.dimension])
         else:

@@ -55,6 +55,7 @@ class Check(NamedTuple):
     tolerance_inflation: float | None = None
     summaries_outside: int | None = None
     simulations_per_parameter: float | None = None
+    likelihood_power: float | None = None
 
     def faults(self) -> list[str]:
         return [
@@ -77,6 +78,7 @@ _TESTS: tuple[tuple[str, str, Callable[[float], bool]], ...] = (
     ("{} observed summaries lie outside all the simulations trained on", "none", lambda x: x == 0),
     # With fewer, the emulator's own errors look like information, and fresh simulations cannot tell.
     ("there are {:.0f} simulations for each parameter", "100 or more", lambda x: x >= 100),
+    ("the emulator's errors cut its likelihood to the power {:.2f}", "above 0.2", lambda x: x > 0.2),
 )
 
 

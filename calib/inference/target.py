@@ -9,31 +9,30 @@ import numpy as np
 from jax import Array
 from jax.scipy.special import ndtr
 from numpy.typing import NDArray
+from scipy import special
 
-from calib.inference import emulator, error_model
+from calib.inference import emulator, error_model, sandwich
 from calib.inference.cells import Cells
 from calib.inference.emulator import Emulator, predict, single
 from calib.inference.error_model import ErrorModel
 from calib.inference.problem import Floats, Problem
 from calib.inference.record import Record
 
-# Correlations that the factors leave out make summaries count twice. With 8, intervals come out about an eighth too
-# narrow, which is good enough only for choosing where to simulate.
-_ROUGH_FACTORS, _FACTORS = 8, 16
 # Simulations for each parameter, below which it takes a stronger lasso to keep noise from looking like information.
 _AMPLE = 85
 
 
 class Target(NamedTuple):
-    """The latents of a position are the error model's, τ first."""
+    """The latents of a position are the error model's, τ first. The likelihood is raised to the `power`."""
 
     emulator: Emulator
     errors: ErrorModel
     observed: Array
+    power: Array
 
     @classmethod
     def of(cls, trained: Emulator, problem: Problem) -> "Target":
-        return cls(trained, ErrorModel.of(problem), single(problem.observed))
+        return cls(trained, ErrorModel.of(problem), single(problem.observed), single(1))
 
     @classmethod
     def untrained(cls, problem: Problem, record: Record, random: np.random.Generator) -> "Target":
@@ -73,7 +72,16 @@ class Target(NamedTuple):
         parameters, latents = jnp.split(positions, [self.dimension], axis=1)
         mean, noise, log_success = predict(self.emulator, ndtr(parameters))
         residuals, loadings = self.observed - mean, self.emulator.loadings
-        return log_success + error_model.log_likelihood(self.errors, latents, tolerance, residuals, noise, loadings)
+        density = error_model.log_likelihood(self.errors, latents, tolerance, residuals, noise, loadings)
+        return log_success + self.power * density
+
+    def powers(self, record: Record) -> Floats:
+        return sandwich.powers(self.emulator, self.errors, record)
+
+    def calibrated(self, powers: Floats, positions: Floats) -> "Target":
+        """With that one of the `powers` which suits the τ of these rough draws."""
+        scale = error_model.scale_at(special.ndtr(np.median(positions[:, self.dimension])))
+        return self._replace(power=single(np.interp(np.log(scale), np.log(sandwich.SCALES), powers)))
 
     def learn(
         self, record: Record, *, final: bool, capacity: int, random: np.random.Generator, pool: Executor
@@ -90,7 +98,6 @@ class Target(NamedTuple):
             relevance=0.5**age,
             steps=steps,
             sparsity=0.5 / len(record) ** 0.5 * (scarcity**0.7 if final else 1),
-            factors=_FACTORS if final else _ROUGH_FACTORS,
             capacity=capacity,
             random=random,
             pool=pool,

@@ -86,6 +86,10 @@ def test_a_parameter_that_does_nothing_keeps_its_prior(plain):
     assert stats.kstest(plain.points[:, :, 2].ravel(), "uniform").statistic < 0.08
 
 
+def test_an_emulator_that_is_right_is_hardly_tempered(plain):
+    assert plain.check.likelihood_power > 0.75
+
+
 def test_spends_exactly_its_budget(plain):
     assert plain.simulations == BUDGET
 
@@ -130,7 +134,8 @@ def test_a_nan_observation_and_a_simulator_that_always_fails_are_errors():
 @pytest.mark.parametrize(
     "change",
     [{"residual_rms": 1.5}, {"residual_rms": 0.6}, {"r_hat": np.nan}, {"r_hat": 1.03}, {"effective_size": 9}]
-    + [{"tolerance_inflation": 2}, {"summaries_outside": 1}, {"simulations_per_parameter": 20}],
+    + [{"tolerance_inflation": 2}, {"summaries_outside": 1}, {"simulations_per_parameter": 20}]
+    + [{"likelihood_power": 0.1}],
 )
 def test_each_diagnostic_can_refuse_convergence(change):
     assert len(Check(1.0, 0.0, 1.0, 1000)._replace(**change).faults()) == 1

@@ -20,6 +20,7 @@ _CHECKS = {
     "tolerance_inflation": "most that the tolerance widens a parameter",
     "summaries_outside": "observed summaries outside all the simulations trained on",
     "simulations_per_parameter": "simulations for each parameter",
+    "likelihood_power": "power of the likelihood that makes up for the emulator's errors",
 }
 AGE = (
     "The β measure an advantage of age, not of success: a leader's or a paper's zone is wider the earlier it appeared, "
