@@ -1,3 +1,5 @@
+import os
+import tempfile
 from pathlib import Path
 
 import pytest
@@ -5,6 +7,17 @@ from hypothesis import settings
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
+
+
+def pytest_configure(config):
+    """Workers and commands share what JAX compiles, in a cache that lasts for one run of the tests."""
+    if not hasattr(config, "workerinput"):
+        cache = tempfile.TemporaryDirectory()
+        config.add_cleanup(cache.cleanup)
+        # A size makes JAX lock the cache.
+        settings = {"DIR": cache.name, "MAX_SIZE": "1000000000"}
+        os.environ.update({f"JAX_COMPILATION_CACHE_{name}": value for name, value in settings.items()})
+        os.environ["JAX_PERSISTENT_CACHE_MIN_COMPILE_TIME_SECS"] = "0.2"
 
 
 @pytest.fixture

@@ -62,6 +62,13 @@ def test_a_run_folder_of_format_1_opens_whole(study, calls, capsys):
     assert predicted == pytest.approx(np.log(summary["summaries"]["coauthor.edges"]["observed"]), abs=0.2)
 
 
+def test_a_run_folder_of_format_1_can_be_extended_and_loses_no_simulation(study, no_report):
+    folder = Path(shutil.copytree(STORED, "old"))
+    assert calib.run_study(study, budget=600, out=folder, quiet=True)["posterior"].attrs["simulations"] == 600
+    for path in STORED.glob("simulations/*"):
+        assert (folder / "simulations" / path.name).read_bytes() == path.read_bytes()
+
+
 @pytest.mark.parametrize("method", ["abc-smc", "npe"])
 def test_a_larger_budget_extends_a_run_and_pays_only_for_what_is_new(method, study, calls, no_report):
     for budget, new in (400, 400), (400, 0), (700, 300), (700, 0):

@@ -1,0 +1,85 @@
+"""Runs the manual's `sh` and `python` blocks, page by page, on a small export and with little effort."""
+
+import glob
+import re
+import shlex
+import shutil
+import sys
+from functools import partial
+from pathlib import Path
+
+import pytest
+import yaml
+
+import calib
+import simulator
+from benchmarks.reading import make_export
+from calib.__main__ import main
+from calib.study.schema import Study
+
+ROOT = Path(__file__).parents[1]
+PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted(ROOT.glob("docs/*.md"))]
+LITTLE = {"fit": ["--budget", "200"], "compare": ["--budget", "200"], "check": ["--budget", "200", "--trials", "2"]}
+# These need a package index or a cluster. `.ci/run` has the first two.
+NOT_RUN = "pip install", "pytest", "--scheduler", "SLURMCluster"
+
+
+def blocks(page, *languages):
+    found = re.findall(r"^```(\w*)\n(.*?)^```", page.read_text(), re.DOTALL | re.MULTILINE)
+    return [(language, text) for language, text in found if language in languages]
+
+
+@pytest.fixture(scope="module")
+def home(tmp_path_factory):
+    """One for all pages, so that they share their fits. Its study stands in for PNAS."""
+    folder = tmp_path_factory.mktemp("manual")
+    make_export(folder / "savedrecs.txt", 500)
+    (folder / "study.yaml").write_text(blocks(ROOT / "docs/tutorial.md", "yaml")[0][1])
+    shutil.copytree(ROOT / "examples", folder / "examples", ignore=shutil.ignore_patterns("*.csv"))
+    return folder
+
+
+@pytest.fixture
+def little_effort(monkeypatch, no_report):
+    monkeypatch.setattr(calib, "run_study", partial(calib.run_study, budget=200), raising=False)
+    monkeypatch.setattr("calib.reporting.page.rendered", lambda _: {"png": b""})
+    for name, value in {
+        "neural_likelihood._ROUNDS": 1,
+        "tempering._KEPT_SHARE": 0.02,
+        "sampling._EFFORTS": [(0, 1)],
+        "sampling.moved": lambda target, population, times, random: population,
+        "evidence._RUNS": 2,
+        "evidence._PARTICLES": 128,
+        "evidence._RESAMPLES": 2,
+    }.items():
+        monkeypatch.setattr(f"calib.inference.{name}", value)
+
+
+def run_command(line):
+    name, *words = shlex.split(re.sub(r"^(python -m calib\.|calib )", "", line))
+    words = [path for word in words for path in sorted(glob.glob(word)) or [word]]  # noqa: PTH207
+    assert main([name, *words, *LITTLE.get(name, [])]) == 0, line
+
+
+@pytest.mark.parametrize("page", [page for page in PAGES if blocks(page, "sh", "python")], ids=lambda page: page.name)
+def test_the_commands_and_code_run(page, home, little_effort, monkeypatch):
+    monkeypatch.chdir(home)
+    monkeypatch.setattr(sys, "path", list(sys.path))
+    names = {"Corpus": simulator.Corpus}
+    for language, text in blocks(page, "sh", "python"):
+        text = re.sub(r"studies/pnas\.yaml|\bpnas\b", "study.yaml", text)
+        for part in re.split(r"\n| && ", text.strip()) if language == "sh" else [text]:
+            if not any(word in part for word in NOT_RUN):
+                run_command(part) if language == "sh" else exec(part, names)
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_studies_are_valid_and_links_lead_somewhere(page):
+    for _, text in blocks(page, "yaml"):
+        Study.model_validate({"data": {"files": ["corpus.csv"]}} | yaml.safe_load(text))
+    for path, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text()):
+        target = page.parent / (path or page.name)
+        assert target.exists()
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", target.read_text(), re.MULTILINE)
+            assert anchor in [re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings]
