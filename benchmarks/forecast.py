@@ -14,7 +14,7 @@ import calib
 import simulator
 from benchmarks.fits import RUNS
 from calib.data.observed import observe
-from calib.data.table import write_table
+from calib.data.write import write_table
 from calib.study.loading import load_study
 from simulator.model import Schedule
 

@@ -14,7 +14,7 @@ import calib
 from benchmarks.fits import RUNS, remembered
 from benchmarks.synthetic import drawn_corpus
 from calib.comparison.running import DEFAULT_MODELS
-from calib.data.table import write_table
+from calib.data.write import write_table
 
 FOLDER, PAPERS = RUNS / "model-recovery", 2000
 

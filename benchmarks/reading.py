@@ -19,7 +19,7 @@ import numpy as np
 
 from benchmarks.measuring import apart, peak_megabytes
 from calib.data.read import read_corpus
-from calib.data.table import write_table
+from calib.data.write import write_table
 from simulator.corpus import Corpus
 
 REFERENCES, INSIDE = 40, 4  # for each paper: all its references, and those to the corpus

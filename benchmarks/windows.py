@@ -8,7 +8,7 @@ import json
 import calib
 import simulator
 from benchmarks.fits import RUNS
-from calib.data.table import write_table
+from calib.data.write import write_table
 
 MODEL = simulator.MODELS["geometric"]
 WINDOWS = (2000, 2009), (2010, 2019)

@@ -32,7 +32,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
 def _simulate(options: Namespace) -> None:
     from calib.atomic import write_new
-    from calib.data.table import write_table
+    from calib.data.write import write_table
     from calib.study.document import Origin
     from calib.study.validation import check_keys, check_name
     from simulator import MODELS, LimitError, grow

@@ -8,7 +8,7 @@ import calib
 import simulator
 from calib.__main__ import main
 from calib.comparison.running import labelled
-from calib.data.table import write_table
+from calib.data.write import write_table
 from calib.job import plan_jobs
 from calib.runs import task
 from calib.study.loading import load_study

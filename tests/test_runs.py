@@ -16,7 +16,7 @@ from distributed import LocalCluster
 import calib
 import simulator
 from calib.__main__ import main
-from calib.data.table import write_table
+from calib.data.write import write_table
 from calib.inference.tree import read_tree
 from calib.job import plan_jobs
 from calib.progress import plain_console

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from calib.data.duplicates import Copies
@@ -82,14 +82,16 @@ class Index:
 
     def by_place(self, authors: str, source: str, where: str) -> int | None:
         """The paper at this place that has this first author and source."""
+        if where not in self.places:
+            return None
         authors = fold(authors)
         fitting = [
             entry
-            for entry in self.places.get(where, ())
-            if authors.startswith(entry.surname) and _is_source(source, entry.record)
+            for entry in self.places[where]
+            if authors.startswith(entry.surname) and _is_source(source, entry.record.journals)
         ]
-        if not fitting:
-            return None
+        if len(fitting) < 2:
+            return fitting[0].paper if fitting else None
         if _only(fitting) is None:
             fitting = [entry for entry in fitting if authors.startswith(_with_initials(entry.record))]
         return _only(fitting)
@@ -115,8 +117,9 @@ def _only(entries: Iterable[Entry]) -> int | None:
     return papers.pop() if len(papers) == 1 else None
 
 
-def _is_source(source: str, record: Record) -> bool:
-    names = record.journals.lower().splitlines()
+@lru_cache(maxsize=1 << 14)
+def _is_source(source: str, journals: str) -> bool:
+    names = journals.lower().splitlines()
     return source in names or any(_abbreviates(_source(source), _source(name)) for name in names)
 
 

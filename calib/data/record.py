@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 # How programs write an empty value. Case matters, because Na and Nan are names.
 MISSING = frozenset({"NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "null", "None", "\\N", "-"})
+_DOI = re.compile(r"(?:doi:? ?|(?:https?://)?(?:dx\.)?doi\.org/)?(10\.\d+/\S+)")
 
 
 class Database(StrEnum):
@@ -52,7 +53,7 @@ def author_line(name: str, author_id: str = "") -> str:
 
 def lines(items: Iterable[str | None]) -> str:
     """The items that are not blank, one a line."""
-    return "\n".join(filter(None, (item.strip() for item in items if item)))
+    return "\n".join(filter(None, map(str.strip, filter(None, items))))
 
 
 def parse_year(text: str) -> int | None:
@@ -72,5 +73,5 @@ def parse_year(text: str) -> int | None:
 
 def parse_doi(text: str) -> str:
     """The DOI in lower case, without a resolver in front; empty if the text is none."""
-    found = re.match(r"(?:doi:? ?|(?:https?://)?(?:dx\.)?doi\.org/)?(10\.\d+/\S+)", text.lower())
+    found = _DOI.match(text.lower())
     return found[1] if found else ""

@@ -16,6 +16,9 @@ from calib.data.names import fold
 from calib.data.record import Database, parse_doi
 
 _WORTH_SCREENING = 20_000  # references in a batch; fewer are matched sooner than pyarrow loads
+_SCOPUS_YEAR = re.compile(r"\((\d{4})\)")
+_SCOPUS_SOURCE = re.compile(r",\s*([^,]++)(?=, (\d+\w*)\b(.*))")
+_SCOPUS_PAGE = re.compile(r"\b(?:pp?|art\. no)\. (\w+)")
 
 
 class Rule(IntEnum):
@@ -139,7 +142,7 @@ def _match_scopus(reference: str, index: Index) -> Match | None:
     """
     if "10." in reference and (found := _match_doi(_dois_in(reference), index)):
         return found
-    for dated in re.finditer(r"\((\d{4})\)", reference):
+    for dated in _SCOPUS_YEAR.finditer(reference):
         year, text = int(dated[1]), f"{reference[: dated.start()]},{reference[dated.end() :]}"
         for source, volume, page in _scopus_places(text.lower()):
             if (paper := index.by_place(text, source, place(fold(text)[:1], dated[1], volume, page))) is not None:
@@ -152,8 +155,8 @@ def _match_scopus(reference: str, index: Index) -> Match | None:
 
 def _scopus_places(text: str) -> Iterator[tuple[str, str, str]]:
     """Source, volume, and each page or article number after them."""
-    for found in re.finditer(r",\s*([^,]+)(?=, (\d+\w*)\b(.*))", text):
-        for page in re.findall(r"\b(?:pp?|art\. no)\. (\w+)", found[3]):
+    for found in _SCOPUS_SOURCE.finditer(text):
+        for page in _SCOPUS_PAGE.findall(found[3]):
             yield found[1], found[2], page
 
 

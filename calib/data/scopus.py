@@ -9,6 +9,7 @@ from calib.data.record import Database, Record, author_line, lines, parse_doi, p
 
 _INITIALS = r"(?:-?[^\W\d]{1,2}\.[- ]?)+"
 _SUFFIX = r"(?:Jr|Sr|I{2,3}|IV)\.?"
+_AUTHOR = re.compile(r"[^\d,:/]{2,40}+(?:, [^\d,:/]{1,25}+)?")
 
 
 def _record(fields: dict[str, str]) -> Record:
@@ -53,7 +54,7 @@ def _references(cell: str) -> str:
     references, authors = [], []
     for piece in cell.replace("\n", " ").split("; "):
         authors.append(piece)
-        if not re.fullmatch(r"[^\d,:/]{2,40}(?:, [^\d,:/]{1,25})?", piece):
+        if not _AUTHOR.fullmatch(piece):
             references.append(", ".join(authors))
             authors = []
     return lines([*references, ", ".join(authors)])

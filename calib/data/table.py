@@ -1,18 +1,14 @@
 """The plain table: `id,year,authors,references`, the last two joined by semicolons."""
 
 import ast
-import gzip
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
-from itertools import pairwise, repeat
-from pathlib import Path
 from unicodedata import normalize
 
 from calib.data.layout import Layout
 from calib.data.record import MISSING, Database, Record, RecordError, parse_doi, parse_year
 from calib.errors import InputError
-from simulator.corpus import Corpus, Lists
 
 _COLUMNS = {
     "id": ["id", "paperid"],
@@ -97,19 +93,3 @@ def _is_list(cell: str, items: set[str], *, names: bool) -> bool:
         return True
     surname_and_given = len(parts) == 2 and "," in cell and not all(re.search(r"\d|\w\w \w\w", p) for p in parts)
     return names and not surname_and_given
-
-
-def write_table(corpus: Corpus, path: Path) -> None:
-    """Write the plain CSV, gzipped if the name ends in `.gz`. Papers are `p0`, ... and authors `a0`, ..."""
-    years = repeat("") if corpus.years is None else corpus.years.tolist()
-    rows = zip(years, _joined(corpus.authors, "a"), _joined(corpus.references, "p"), strict=False)
-    text = "".join(f"p{paper},{year},{team},{cited}\n" for paper, (year, team, cited) in enumerate(rows))
-    content = f"id,year,authors,references\n{text}".encode()
-    # No time in the gzip header, so that one corpus always gives one checksum.
-    path.write_bytes(gzip.compress(content, 4, mtime=0) if path.suffix.lower() == ".gz" else content)
-
-
-def _joined(lists: Lists, prefix: str) -> Iterator[str]:
-    labels = [f"{prefix}{item}" for item in range(int(lists.items.max(initial=0)) + 1)]
-    items = [labels[item] for item in lists.items.tolist()]
-    return (";".join(items[start:stop]) for start, stop in pairwise(lists.starts.tolist()))

@@ -14,7 +14,7 @@ from export_samples import EXPECTED, PAPERS, WRITERS, as_csv, as_workbook, grid,
 from calib.data import limits
 from calib.data.options import ReadOptions
 from calib.data.read import read_corpus
-from calib.data.table import write_table
+from calib.data.write import write_table
 from calib.errors import InputError
 from simulator.corpus import Corpus
 

@@ -54,6 +54,12 @@ def test_the_search_finds_exactly_the_partners_of_a_full_scan(earlier, novices):
         assert partners[:1] == expected[-1:].tolist()
 
 
+def test_a_year_shared_among_threads_gives_the_same_corpus(monkeypatch):
+    whole = simulator.grow(HYPERGRAPH, {}, Size(3000), 0)
+    monkeypatch.setattr("simulator.models.hypergraph.teams._ARC", 16)
+    assert simulator.grow(HYPERGRAPH, {}, Size(3000), 0).authors.to_python() == whole.authors.to_python()
+
+
 def test_the_weights_are_the_published_ones():
     found = weight(np.array([0.0, 1, 10, 128, 1000]), 1.43, 0.0016)
     assert found == pytest.approx([1, 2.690, 29.21, 287.9, 7.35], rel=1e-3)

@@ -1,9 +1,11 @@
 """The papers of one step. They all see the same frozen weights, so none depends on another."""
 
+from concurrent.futures import ThreadPoolExecutor
 from typing import NamedTuple
 
 import numpy as np
 
+from simulator.core import available_cores
 from simulator.corpus import Indices, Lists
 from simulator.kernel import loop, prefetch, step
 from simulator.lists import gather, row, sort_order
@@ -14,6 +16,8 @@ from simulator.models.hypergraph.standing import Floats, Standing, place_of, tot
 
 # Among more tickets than this, no two papers draw the same.
 _MOST_TICKETS = 1e15
+# The papers that one thread takes at a time. Their leads are neighbours on the circle.
+_ARC = 8192
 
 
 class Year(NamedTuple):
@@ -39,11 +43,15 @@ def write_papers(
     if work < 0:
         return signed, work
     by_angle = sort_order(leads)
-    order, worths = gather(signed, by_angle), np.empty(sizes.max(initial=0))
-    cursors, key = standing.starts.copy(), new_key(random)
-    return order, _gather_teams(
-        nodes, standing, year, order, gather(leads, by_angle), cursors, worths, key, work, teams
-    )
+    order, leads, key = gather(signed, by_angle), gather(leads, by_angle), new_key(random)
+
+    def work_on_arc(start: int) -> int:
+        arc, worths, cursors = slice(start, start + _ARC), np.empty(sizes.max()), standing.starts.copy()
+        return work - _gather_teams(nodes, standing, year, order[arc], leads[arc], cursors, worths, key, work, teams)
+
+    starts = range(0, len(order), _ARC)
+    with ThreadPoolExecutor(available_cores()) as pool:
+        return order, work - sum((pool.map if len(starts) > 1 else map)(work_on_arc, starts))
 
 
 def _tickets(total_weight: float, papers: int, random: np.random.Generator) -> np.ndarray:
