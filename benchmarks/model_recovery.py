@@ -44,7 +44,7 @@ def rivals() -> None:
 
 
 def nested() -> None:
-    found = checked("nested", ["geometric", "geometric-simple"], 60)
+    found = checked("nested", ["geometric", "geometric-simple"], 40)
     chances = np.array([row["geometric"] for row in found["probabilities"].values()])
     error = np.sqrt(chances.var(axis=1, ddof=1).sum() / chances.shape[1]) / 2
     print(

@@ -9,7 +9,7 @@ from calib.errors import InputError
 _HOMES = {
     "ModelError": "plain",
     "NotConvergedWarning": "plain",
-    "check_study": "checking",
+    "check_study": "checking.running",
     "compare_models": "comparison.running",
     "emulator": "reuse",
     "estimator": "reuse",

@@ -19,7 +19,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
 
 def _check(options: Namespace) -> None:
-    from calib.checking import check_study
+    from calib.checking.running import check_study
 
     check_study(**vars(options))
 

@@ -68,8 +68,10 @@ def folder_for(job: Job) -> Path:
 def finished_fit(job: Job, loaded: LoadedStudy, folder: Path, shop: Workshop) -> tuple[dict[str, Any], DataTree]:
     """The fit's summary.json and posterior.nc, after doing whatever its folder still lacks."""
     with claimed(folder, job.description(), job.inference.budget) as manifest:
-        if manifest.finished and (saved := _saved(folder)) and saved[0]["simulations"] == manifest.spent[-1]:
+        if manifest.finished and (saved := _saved(folder, job)) and saved[0]["simulations"] == manifest.spent[-1]:
             shop.progress.say(f"The fit in {folder} is finished already")
+            if job.inference.method == "neural-likelihood" and "likelihood_power" not in saved[0]["diagnostics"]:
+                shop.progress.say("Release 0.1.0 made it, with intervals too narrow. Delete its summary.json to refit.")
             return saved
         shop.progress.say(
             f"Fitting {len(job.prior.distributions)} parameters to {len(job.names)} summaries, in {folder}"
@@ -106,12 +108,15 @@ def _save_analyses(result: Result, simulations: Simulations, loaded: LoadedStudy
     save_analyses(folder, loaded, job.observed, regrow, len(succeeded), shop.threads)
 
 
-def _saved(folder: Path) -> tuple[dict[str, Any], DataTree] | None:
-    """None if a result is missing or damaged, and so has to be made again from the stored simulations."""
+def _saved(folder: Path, job: Job) -> tuple[dict[str, Any], DataTree] | None:
+    """None if a result is missing, damaged or out of date, and so has to be made again from the stored simulations."""
     try:
-        return _read(folder) if (folder / "report.html").exists() else None
+        summary, tree = _read(folder)
     except (OSError, ValueError):
         return None
+    stored = tree["posterior"].attrs
+    current = all(json.loads(stored.get(key, text)) == json.loads(text) for key, text in job.shown_beside().items())
+    return (summary, tree) if current and (folder / "report.html").exists() else None
 
 
 def _read(folder: Path) -> tuple[dict[str, Any], DataTree]:

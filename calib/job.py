@@ -1,5 +1,6 @@
 """A fit, fully specified: the study's data, model, prior and settings, checked before anything is simulated."""
 
+import json
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -81,8 +82,12 @@ class Job:
             "schedule": self.size.schedule and self.size.schedule.digest(),
         }
 
+    def shown_beside(self) -> dict[str, str]:
+        """What a result shows without fitting it, as text for posterior.nc."""
+        return {"figures": json.dumps(dict(self.observed.figures)), "hand_tuned": self.hand_tuned.model_dump_json()}
+
     def description(self) -> dict[str, Any]:
-        """Everything that the result depends on, besides the budget."""
+        """Everything that the posterior depends on, besides the budget."""
         return {
             **self.simulator(),
             **self.inference.model_dump(exclude={"budget"}),
@@ -179,7 +184,7 @@ def _prior(
     if settings.preset:
         check_name(settings.preset, model.presets, "preset", (*place, "preset"), origin)
         implied |= model.presets[settings.preset]
-    fixed = {name: value for name, value in implied.items() if name not in settings.priors} | settings.fixed
+    fixed = model.besides(implied, {*settings.priors, *settings.fixed}) | settings.fixed
     try:
         if settings.hand_tuned.parameters:
             model.complete(settings.hand_tuned.parameters)

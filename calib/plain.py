@@ -15,9 +15,10 @@ from numpyro.distributions import Distribution
 from xarray import DataTree
 
 from calib.errors import InputError
+from calib.inference.diagnostics import Check
 from calib.inference.engines import ENGINES
 from calib.inference.error_model import scale_at
-from calib.inference.problem import DEFAULT_DRAWS, Check, Floats, Posterior, Problem, Run
+from calib.inference.problem import DEFAULT_DRAWS, Floats, Posterior, Problem, Run
 from calib.inference.tree import tree_of
 from calib.progress import plain_console, tracked
 from calib.runs.executors import threads

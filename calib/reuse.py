@@ -11,11 +11,12 @@ from numpyro.distributions import Distribution
 from xarray import DataTree
 
 from calib.errors import InputError
+from calib.inference.diagnostics import Check
 from calib.inference.emulator import Emulator, predict
 from calib.inference.error_model import scale_at
 from calib.inference.flow_target import FlowTarget
 from calib.inference.npe import Estimator
-from calib.inference.problem import CHAINS, DEFAULT_DRAWS, Check, Posterior
+from calib.inference.problem import CHAINS, DEFAULT_DRAWS, Posterior
 from calib.inference.tree import learned_from, read_tree
 from calib.plain import Layout, Observation, plain_tree, warn_unless_converged
 from calib.scale import to_scale
@@ -93,5 +94,8 @@ def _on_study_scale(tree: DataTree, layout: Layout, observed: Any) -> np.ndarray
     papers, given = figures["citation.nodes"], observed.get("citation.nodes", 0)
     if abs(given - papers) > _SIZE_TOLERANCE * papers:
         raise InputError(f"The estimator is for corpora of {papers:,.0f} papers, but citation.nodes is {given:,.0f}.")
-    summaries = [SUMMARIES.get(name) or Summary(name, kinds[name], "citations") for name in layout.shapes]
+    out_of = json.loads(attrs.get("out_of", "{}"))
+    summaries = [
+        SUMMARIES.get(name) or Summary(name, kind, "citations", out_of.get(name)) for name, kind in kinds.items()
+    ]
     return to_scale(layout.flat(observed), summaries, figures)

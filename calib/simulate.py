@@ -48,7 +48,8 @@ def _simulate(options: Namespace) -> None:
     if options.seed < 0:
         raise origin.error(("--seed",), "must be 0 or more.")
     try:
-        corpus = grow(model, {**model.presets.get(options.preset, {}), **values}, _size(model, options), options.seed)
+        values |= model.besides(model.presets.get(options.preset, {}), values)
+        corpus = grow(model, values, _size(model, options), options.seed)
     except (ValueError, LimitError) as error:
         raise origin.error((), f"{error}.") from None
     if not corpus.paper_count:

@@ -46,7 +46,7 @@ def summary_fn(
 
     def simulate_one(seed: NDArray[np.uint32], values: Mapping[str, float]) -> NDArray[np.float64]:
         try:
-            complete = chosen.complete({**defaults, **values})
+            complete = chosen.complete({**chosen.besides(defaults, values), **values})
         except ValueError:
             return np.full(len(names), np.nan)
         return simulate(chosen, complete, size, seed.tolist(), names).summaries

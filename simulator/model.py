@@ -173,6 +173,11 @@ class Model:
         pairs = {derived.replaces: derived.parameter.name for derived in self.derived if derived.replaces}
         return pairs | {substitute: name for name, substitute in pairs.items()}
 
+    def besides(self, defaults: Values, chosen: Collection[str]) -> dict[str, float]:
+        """The `defaults`, less those of the `chosen` parameters and of their twins."""
+        twins = self.twins()
+        return {name: value for name, value in defaults.items() if name not in chosen and twins.get(name) not in chosen}
+
     def refuse_twins(self, names: Collection[str]) -> None:
         for name, twin in self.twins().items():
             if name in names and twin in names:

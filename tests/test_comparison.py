@@ -37,6 +37,7 @@ def test_the_true_model_wins_and_a_fit_is_made_once(study, monkeypatch, capsys):
     assert sum(row["probability"] for row in found["models"].values()) == pytest.approx(1)
     assert found["verdict"] in capsys.readouterr().out
     assert "tarl" in Path("all/report.html").read_text()
+    assert 0 < first["indicator_error"] < last["indicator_error"]
 
 
 def test_abc_model_choice_is_labelled_with_its_tolerance(study):
@@ -59,11 +60,22 @@ def test_a_summary_is_left_out_for_all_only_where_a_model_cannot_make_it(tmp_pat
     assert hypergraph.size.schedule.team_sizes.sum() == len(geometric.observed.corpus.authors.items)
 
 
+def test_a_prior_on_a_rate_displaces_the_presets_value_for_its_twin(tmp_path):
+    (path := tmp_path / "study.yaml").write_text(
+        "data: {published: {figures: {citation.nodes: 400, coauthor.nodes: 659}}}\n"
+        "models: {tarl: {preset: xie-2017, priors: {pace: 'Uniform(10, 50)'}}}"
+    )
+    (job,), _ = plan_jobs(load_study(path), [], {}, print)
+    assert list(job.prior.distributions) == ["pace"]
+    assert "newcomers" not in job.prior.fixed
+
+
 def test_check_finds_what_is_identified_and_covers_the_truth(study):
     found = calib.check_study(study, trials=30, budget=1200, out="check", quiet=True)
     assert min(found["coverage"].values()) > 0.8
     assert found["parameters"]["team_mean"]["identified_share"] > 0.9
     assert Path("check/figures/ranks.png").exists()
+    assert main(["report", "check"]) == 2
 
 
 def test_check_gives_the_confusion_matrix(study):

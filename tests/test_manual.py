@@ -9,13 +9,12 @@ from functools import partial
 from pathlib import Path
 
 import pytest
-import yaml
 
 import calib
 import simulator
 from benchmarks.reading import make_export
 from calib.__main__ import main
-from calib.study.schema import Study
+from calib.study.loading import load_study
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted(ROOT.glob("docs/*.md"))]
@@ -74,9 +73,10 @@ def test_the_commands_and_code_run(page, home, little_effort, monkeypatch):
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
-def test_studies_are_valid_and_links_lead_somewhere(page):
+def test_studies_are_valid_and_links_lead_somewhere(page, tmp_path):
     for _, text in blocks(page, "yaml"):
-        Study.model_validate({"data": {"files": ["corpus.csv"]}} | yaml.safe_load(text))
+        (path := tmp_path / "study.yaml").write_text(text if "data:" in text else text + "data: {files: corpus.csv}")
+        assert load_study(path).study.data
     for path, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text()):
         target = page.parent / (path or page.name)
         assert target.exists()

@@ -54,7 +54,9 @@ def test_a_run_folder_of_format_1_opens_whole(study, calls, capsys):
     assert main(["fit", str(study), "--out", str(folder)]) == 0
     summary = json.loads((STORED / "summary.json").read_text())
     assert not calls
-    assert f"after {summary['simulations']} simulations" in capsys.readouterr().out
+    printed = capsys.readouterr()
+    assert f"after {summary['simulations']} simulations" in printed.out
+    assert "Delete its summary.json" in printed.err
     assert sum(len(store.load(path).points) for path in folder.glob("simulations/*")) == summary["simulations"]
     medians = {name: row["q50"] for name, row in summary["parameters"].items()}
     assert float(read_tree(folder / "posterior.nc")["posterior"]["team_a"].median()) == medians["team_a"]
@@ -79,6 +81,17 @@ def test_a_larger_budget_extends_a_run_and_pays_only_for_what_is_new(method, stu
     assert json.loads((folder / "run.json").read_text())["budgets"] == [400, 700]
     with pytest.raises(calib.InputError, match="at least 900 to extend"):
         calib.run_study(study, **QUICK | {"method": method, "out": folder})
+
+
+def test_a_corrected_figure_that_is_not_fitted_remakes_the_result_from_the_store(study, calls, no_report):
+    calib.run_study(study, **QUICK, out="fit")
+    calls.clear()
+    study.write_text(
+        study.read_text().replace("    fixed:", "    hand_tuned: {figures: {coauthor.gcc: 0.5}}\n    fixed:")
+    )
+    calib.run_study(study, **QUICK, out="fit")
+    assert json.loads(Path("fit/summary.json").read_text())["hand_tuned_figures"] == {"coauthor.gcc": 0.5}
+    assert not calls
 
 
 def test_engines_share_simulations_until_the_size_or_the_summaries_change(study, calls, no_report):

@@ -16,6 +16,7 @@ from calib.inference import abc_smc, model_choice
 from calib.job import Job, ModelChoice, plan_jobs
 from calib.progress import plain_console
 from calib.reporting.page import write_report
+from calib.results.indicator import indicator_error
 from calib.results.saving import versions
 from calib.runs.folder import claimed, default_folder, read_manifest, safe_name, write_json
 from calib.runs.workshop import Workshop, workshop
@@ -103,11 +104,17 @@ def _by_emulator(
     return weighed | {
         "simulations": summary["simulations"],
         "error_scale": summary["parameters"]["error_scale"]["q50"],
-        "indicator_error": summary["indicator_error"],
+        "indicator_error": _indicator_error(summary["summaries"]),
         "converged": summary["converged"],
         "fit": Path(os.path.relpath(home, folder)).as_posix(),
         "misses": intervals and dict(zip(job.names, intervals, strict=True)),
     }
+
+
+def _indicator_error(table: dict[str, dict[str, float]]) -> float | None:
+    """The same for every model. A fit's own is on ratios throughout if its model has hand-tuned figures."""
+    predicted, observed = ({name: row[key] for name, row in table.items()} for key in ("q50", "observed"))
+    return None if None in predicted.values() else indicator_error(predicted, observed, all_ratios=False)
 
 
 def _by_abc(jobs: dict[str, Job], folder: Path, shop: Workshop) -> tuple[dict[str, dict[str, Any]], float]:

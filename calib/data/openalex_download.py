@@ -3,7 +3,6 @@
 import gzip
 import hashlib
 import json
-import os
 import shutil
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -14,6 +13,7 @@ from typing import Any, TextIO
 
 from platformdirs import user_cache_path
 
+from calib.atomic import written_whole
 from calib.data import limits
 from calib.data.openalex import COMPLETE, Work, authors_cut, short_id
 from calib.data.openalex_api import RefusedError, Service, connect, get
@@ -123,10 +123,5 @@ def _join(pages: Iterator[dict[str, Any]], finished: Path, progress: Progress | 
 @contextmanager
 def _written_whole(path: Path) -> Iterator[TextIO]:
     """A gzipped text file that gets its name only once it is complete."""
-    unfinished = path.with_suffix(f".{os.getpid()}.part")
-    try:
-        with gzip.open(unfinished, "wt", 4, encoding="utf-8") as file:
-            yield file
-        unfinished.replace(path)
-    finally:
-        unfinished.unlink(missing_ok=True)
+    with written_whole(path) as unfinished, gzip.open(unfinished, "wt", 4, encoding="utf-8") as file:
+        yield file

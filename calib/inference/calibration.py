@@ -19,7 +19,7 @@ from calib.inference.target import Target
 from calib.inference.tempering import temper
 
 DEFAULT_BUDGET = 6000
-_PARTICLES, _SNAPSHOTS = 128, 2
+_PARTICLES = 128
 _TRAININGS = 3
 _TRIAL_COST = 0.2
 _MOST_ATTEMPTS = 10
@@ -71,10 +71,11 @@ def recover(target: Target, powers: Floats, trials: Record, run: Run, label: str
     def one(truth: Floats, observed: Floats, random: np.random.Generator) -> tuple[Floats, Floats]:
         fitted = target._replace(observed=single(observed))
         *_, last = temper(fitted, _PARTICLES, 1, 12, random)
-        fitted, shots = fitted.calibrated(powers, last.population.positions), [last.population]
-        for _ in range(1 + _SNAPSHOTS):
-            shots.append(sampling.moved(fitted, shots[-1], 3, random))
-        draws = ndtr(np.vstack([shot.positions[:, : len(truth)] for shot in shots[-_SNAPSHOTS:]]))
+        first = sampling.moved(fitted, last.population, 2, random)
+        second = sampling.moved(fitted, first, 2, random)
+        positions = np.vstack([first.positions, second.positions])
+        positions = sampling.widened(fitted.calibrated(powers, positions), positions, second.step_size, random)
+        draws = ndtr(positions[:, : len(truth)])
         return np.mean(draws < truth, axis=0), draws.std(axis=0) * 12**0.5
 
     rows = _each_trial(one, run, label, trials.points, trials.summaries)

@@ -1,12 +1,15 @@
 """The default engine: rounds of simulating, learning the likelihood, and sampling its posterior."""
 
 from dataclasses import dataclass, field
+from functools import partial
+from itertools import repeat
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy.special import ndtr
 
 from calib.inference import sampling
+from calib.inference.density import log_likelihood_at
 from calib.inference.error_model import scale_at
 from calib.inference.flow_target import FlowTarget
 from calib.inference.problem import MIN_BUDGET, Floats, Posterior, Problem, Run
@@ -70,27 +73,30 @@ class _State:
             self.simulate_near(count)
         self.learn(final=True)
         run.progress.start("sampling the posterior")
-        target, seen = self.target, self.record.only(self.varying)
-        if isinstance(target, Target):
-            target = target.calibrated(target.powers(seen), self.positions)
+        target, power = self.target, None
         draws = sampling.sample(target, run.draws_per_chain, self.random, run.pool)
+        positions = draws.positions
+        if isinstance(target, Target):
+            flatter = target.calibrated(target.powers(self.record.only(self.varying)), np.concatenate(positions))
+            if (power := float(flatter.power)) < 1:
+                widen = partial(sampling.widened, flatter)
+                chains = run.pool.map(widen, positions, repeat(draws.step_size), self.random.spawn(len(positions)))
+                positions = np.array(list(chains))
         run.progress.learned(_SAMPLING_COST)
         run.progress.start("checking by fresh simulations")
-        self.positions, levels = np.concatenate(draws.positions), ndtr(draws.positions[:, :, : self.target.watched])
+        self.positions, levels = np.concatenate(positions), ndtr(positions[:, :, : target.watched])
         self.record = self.record.checked(run.simulate, levels[:, :, :dimension], checks)
         fresh = self.record.latest().only(self.varying)
         residuals = self.target.residuals(fresh, self.random)
         check = fresh.check(residuals)._replace(r_hat=draws.r_hat, effective_size=draws.effective_size)
         if isinstance(target, FlowTarget):
             check = check._replace(summaries_outside=target.outside(self.record.only(self.varying)))
-        else:
-            check = check._replace(likelihood_power=float(target.power))
         return Posterior(
             points=levels[:, :, :dimension],
             error_scale=scale_at(levels[:, :, dimension]) if self.target.watched > dimension else None,
-            stats={"emulated_log_likelihood": draws.log_likelihood},
+            stats={"emulated_log_likelihood": log_likelihood_at(target, self.positions).reshape(levels.shape[:2])},
             learned=self.target.learned(self.varying, self.record.summaries[self.record.succeeded][0]),
-            check=check._replace(simulations_per_parameter=len(self.record) / dimension),
+            check=check._replace(simulations_per_parameter=len(self.record) / dimension, likelihood_power=power),
             check_round=self.record.last_round,
             simulations=len(self.record),
         )

@@ -6,10 +6,12 @@ Parameters are points of the unit cube, under a uniform prior. Summaries are on 
 from collections.abc import Callable, Mapping
 from concurrent.futures import Executor
 from dataclasses import dataclass, field, replace
-from typing import NamedTuple, Protocol
+from typing import Protocol
 
 import numpy as np
 from numpy.typing import NDArray
+
+from calib.inference.diagnostics import Check
 
 Floats = NDArray[np.float64]
 
@@ -43,43 +45,6 @@ class Problem:
     def only(self, kept: NDArray[np.bool_]) -> "Problem":
         """The same problem, on some of its summaries."""
         return replace(self, observed=self.observed[kept], groups=self.groups[kept], known_error=self.known_error[kept])
-
-
-class Check(NamedTuple):
-    """How far a posterior can be trusted. A diagnostic that does not apply to an engine is None."""
-
-    residual_rms: float | None
-    failure_rate: float | None
-    r_hat: float | None = None
-    effective_size: float | None = None
-    tolerance_inflation: float | None = None
-    summaries_outside: int | None = None
-    simulations_per_parameter: float | None = None
-    likelihood_power: float | None = None
-
-    def faults(self) -> list[str]:
-        return [
-            f"{finding.format(value)} ({right} is right)"
-            for value, (finding, right, passes) in zip(self, _TESTS, strict=True)
-            if value is not None and not passes(value)
-        ]
-
-
-_TESTS: tuple[tuple[str, str, Callable[[float], bool]], ...] = (
-    (
-        "fresh simulations miss the network by {:.2f} of its standard deviations",
-        "0.7 to 1.4",
-        lambda x: 0.7 <= x <= 1.4,
-    ),
-    ("{:.0%} of fresh simulations fail", "under 5%", lambda x: x < 0.05),
-    ("R-hat is {:.3f}", "below 1.02", lambda x: x < 1.02),
-    ("the effective sample size is {:.0f}", "above 400", lambda x: x > 400),
-    ("the tolerance still widens a parameter {:.1f} times", "under 1.5", lambda x: x < 1.5),
-    ("{} observed summaries lie outside all the simulations trained on", "none", lambda x: x == 0),
-    # With fewer, the emulator's own errors look like information, and fresh simulations cannot tell.
-    ("there are {:.0f} simulations for each parameter", "100 or more", lambda x: x >= 100),
-    ("the emulator's errors cut its likelihood to the power {:.2f}", "above 0.2", lambda x: x > 0.2),
-)
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.stats import qmc
 
-from calib.inference.problem import Check, Floats, NothingToLearnError, Problem, Simulate
+from calib.inference.diagnostics import Check
+from calib.inference.problem import Floats, NothingToLearnError, Problem, Simulate
 
 _DESIGN = 300
 

@@ -17,11 +17,13 @@ SNAPSHOTS = 4
 _KEPT_PARTICLES = 256
 # Particles in each chain for each one kept, and trajectories at each tolerance. Separate modes need the later ones.
 _EFFORTS = (1, 1), (4, 2), (8, 4)
+# Each trajectory goes about half of the way that is left to the flatter likelihood's width.
+_WIDENING_MOVES = 3
 
 
 class Draws(NamedTuple):
     positions: Floats  # [chains, draws, coordinates]
-    log_likelihood: Floats  # [chains, draws]
+    step_size: float
     r_hat: float
     effective_size: float
 
@@ -31,14 +33,14 @@ def sample(target: Density, per_chain: int, random: np.random.Generator, pool: E
     kept = max(-(-per_chain // SNAPSHOTS), _KEPT_PARTICLES)
     for spare, moves in _EFFORTS:
         runs = pool.map(partial(_chain, target, max(kept, spare * _KEPT_PARTICLES), kept, moves), random.spawn(CHAINS))
-        positions, likelihood = map(np.array, zip(*runs, strict=True))
+        positions, step_sizes = map(np.array, zip(*runs, strict=True))
         watched = positions[:, :, : target.watched]
         r_hat = float(np.max(array_stats.rhat(watched, chain_axis=0, draw_axis=1)))
         size = float(np.min(array_stats.ess(watched, chain_axis=0, draw_axis=1)))
         if r_hat < 1.012 and size > 600:
             break
     chosen = np.arange(per_chain) * positions.shape[1] // per_chain
-    return Draws(positions[:, chosen], likelihood[:, chosen], r_hat, size)
+    return Draws(positions[:, chosen], float(step_sizes.mean()), r_hat, size)
 
 
 def explore(target: Density, random: np.random.Generator, pool: Executor) -> Floats:
@@ -57,10 +59,19 @@ def moved(target: Density, population: Population, times: int, random: np.random
     return population
 
 
-def _chain(
-    target: Density, particles: int, kept: int, moves: int, random: np.random.Generator
-) -> tuple[Floats, Floats]:
-    """Positions and log likelihoods.
+def widened(flatter: Density, positions: Floats, step_size: float, random: np.random.Generator) -> Floats:
+    """Draws after a few trajectories under a flatter likelihood, which spread them where they are.
+
+    Sampling that likelihood afresh would also move mass to distant regions that fit worse and are larger.
+    """
+    population = Population(positions, np.zeros(len(positions)), step_size)
+    for _ in range(_WIDENING_MOVES):
+        population = move(flatter, population, 0.0, flatter.leaps, random)
+    return population.positions
+
+
+def _chain(target: Density, particles: int, kept: int, moves: int, random: np.random.Generator) -> tuple[Floats, float]:
+    """Positions, and the step size that suits them.
 
     A particle's snapshots stay side by side, as do its relatives, so that their dependence shows as autocorrelation.
     """
@@ -70,5 +81,5 @@ def _chain(
     shots = [Population(positions[chosen], likelihood[chosen], step_size)]
     for _ in range(SNAPSHOTS + 1):
         shots.append(moved(target, shots[-1], 4 * moves, random))
-    positions, likelihood, _ = (np.stack(parts, axis=-1) for parts in zip(*shots[-SNAPSHOTS:], strict=True))
-    return positions.transpose(0, 2, 1).reshape(likelihood.size, -1), likelihood.ravel()
+    positions = np.stack([shot.positions for shot in shots[-SNAPSHOTS:]], axis=1)
+    return positions.reshape(SNAPSHOTS * kept, -1), shots[-1].step_size

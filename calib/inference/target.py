@@ -79,7 +79,7 @@ class Target(NamedTuple):
         return sandwich.powers(self.emulator, self.errors, record)
 
     def calibrated(self, powers: Floats, positions: Floats) -> "Target":
-        """With that one of the `powers` which suits the τ of these rough draws."""
+        """With that one of the `powers` which suits the τ of these draws."""
         scale = error_model.scale_at(special.ndtr(np.median(positions[:, self.dimension])))
         return self._replace(power=single(np.interp(np.log(scale), np.log(sandwich.SCALES), powers)))
 

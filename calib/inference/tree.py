@@ -34,9 +34,8 @@ def tree_of(
         "sample_stats": dict(posterior.stats),
     }
     tree = from_dict({name: group for name, group in groups.items() if group}, check_conventions=False)
-    diagnostics = {name: value for name, value in posterior.check._asdict().items() if value is not None}
     faults = "; ".join(posterior.check.faults())
-    tree["posterior"].attrs |= {**attrs, "simulations": posterior.simulations, **diagnostics}
+    tree["posterior"].attrs |= {**attrs, "simulations": posterior.simulations, **posterior.check.measured()}
     tree["posterior"].attrs |= {"converged": int(not faults), "faults": faults}
     learned = {
         name: ([f"{name}.axis_{axis}" for axis in range(array.ndim)], array)

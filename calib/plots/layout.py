@@ -7,7 +7,8 @@ from matplotlib.figure import Figure
 
 WIDTH = 9.0
 # Okabe and Ito's colours stay distinct under colour blindness.
-COLOURS = BLUE, ORANGE, GREEN, PINK, RED, SKY = "#0072B2", "#E69F00", "#009E73", "#CC79A7", "#D55E00", "#56B4E9"
+BLUE, ORANGE, RED = "#0072B2", "#E69F00", "#D55E00"
+COLOURS = BLUE, ORANGE, "#009E73", "#CC79A7", RED, "#56B4E9"
 _SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 

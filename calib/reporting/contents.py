@@ -25,6 +25,8 @@ def document_of(folder: Path) -> Document:
         raise InputError(f"{folder}: no such folder. Give the folder of a fit, a comparison or calib summarize --out.")
     if (folder / "comparison.json").exists():
         return _of_comparison(read_comparison(folder))
+    if (folder / "check.json").exists():
+        raise InputError(f"{folder}: holds a check, which has no report. Its results are check.json and figures/.")
     if (folder / "run.json").exists() or (folder / "summary.json").exists():
         fit = read_fit(folder)
         return _of_fit(fit, read_analyses(folder) or _bare_analyses(fit), read_account(folder))

@@ -100,8 +100,6 @@ class Run(Saved):
 
 
 class Estimate(Saved):
-    mean: float
-    sd: float
     q05: float
     q50: float
     q95: float

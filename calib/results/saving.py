@@ -39,8 +39,9 @@ def result_tree(result: Result) -> DataTree:
             "model": job.model.name,
             "method": job.inference.method,
             "priors": json.dumps(dict(job.prior.texts)),
-            "figures": json.dumps(dict(job.observed.figures)),
+            **job.shown_beside(),
             "kinds": json.dumps({summary.name: summary.kind for summary in job.summaries}),
+            "out_of": json.dumps({summary.name: summary.out_of for summary in job.summaries}),
             "shapes": json.dumps(dict.fromkeys(job.names, ())),
         },
     )
@@ -55,7 +56,6 @@ def versions() -> dict[str, str]:
 def summary_of(result: Result) -> dict[str, Any]:
     job, check = result.job, result.posterior.check
     error, hand_tuned_error = result.indicator_errors()
-    diagnostics = {name: value for name, value in check._asdict().items() if value is not None}
     return {
         "study": job.study_name,
         "model": job.model.name,
@@ -64,7 +64,7 @@ def summary_of(result: Result) -> dict[str, Any]:
         "simulations": result.posterior.simulations,
         "converged": not check.faults(),
         "faults": check.faults(),
-        "diagnostics": {name: value if np.isfinite(value) else None for name, value in diagnostics.items()},
+        "diagnostics": {name: value if np.isfinite(value) else None for name, value in check.measured().items()},
         "indicator_error": error,
         "indicators": len(result.indicators()),
         "hand_tuned_indicator_error": hand_tuned_error,

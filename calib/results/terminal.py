@@ -9,15 +9,9 @@ from rich.padding import Padding
 from rich.table import Table
 
 from calib.formatting import number
+from calib.inference.diagnostics import DIAGNOSTICS
 
 _INTERVAL = ("q50", "q05", "q95")
-_DIAGNOSTICS = {
-    "r_hat": "R-hat {:.3f}",
-    "effective_size": "effective sample size {:,.0f}",
-    "residual_rms": "residual RMS {:.2f}",
-    "tolerance_inflation": "tolerance inflation {:.2f}",
-    "failure_rate": "{:.0%} failed",
-}
 
 
 def show_fit(summary: Mapping[str, Any], folder: Path, console: Console) -> None:
@@ -45,7 +39,8 @@ def show_fit(summary: Mapping[str, Any], folder: Path, console: Console) -> None
         beside = "" if tuned_error is None else f" (hand-tuned: {tuned_error:.3f})"
         console.print(f"Indicator error: {error:.3f}{beside}, over {summary['indicators']} indicators")
     found = summary["diagnostics"]
-    diagnostics = ", ".join(text.format(found[key]) for key, text in _DIAGNOSTICS.items() if found.get(key) is not None)
+    briefs = (test.brief.format(found[key]) for key, test in DIAGNOSTICS.items() if found.get(key) is not None)
+    diagnostics = ", ".join(filter(None, briefs))
     verdict = "Converged" if summary["converged"] else "NOT converged"
     console.print(f"{verdict} after {summary['simulations']:,} simulations: {diagnostics}")
     close(summary["warnings"], folder, console)

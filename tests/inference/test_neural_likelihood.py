@@ -11,8 +11,9 @@ from scipy import stats
 from scipy.special import logsumexp, ndtr
 
 from calib.inference import neural_likelihood, sampling
+from calib.inference.diagnostics import Check
 from calib.inference.evidence import evidence
-from calib.inference.problem import Check, NothingToLearnError, Problem, Run
+from calib.inference.problem import NothingToLearnError, Problem, Run
 from calib.inference.target import Target
 
 NOISE = 0.15

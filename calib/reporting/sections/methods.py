@@ -89,6 +89,7 @@ def _fit_methods(fit: Fit, analyses: Analyses) -> list[str]:
     source = f", taken from published figures ({analyses.source.rstrip('.')})" if analyses.source else ""
     priors = listed([f"{name} ~ {text}" for name, text in job.priors.items()])
     fixed = listed([f"{name} = {value:g}" for name, value in job.fixed.items()])
+    power = summary.diagnostics.get("likelihood_power") or 1
     stages = f", in {len(fit.run.budgets)} stages" if len(fit.run.budgets) > 1 else ""
     return [
         f"We calibrated {_model(summary.model)}, in version {job.model_version} of its code, to "
@@ -96,6 +97,8 @@ def _fit_methods(fit: Fit, analyses: Analyses) -> list[str]:
         *[_ERROR_MODEL] * (fit.error_scale is not None),
         f"The posterior was found by {_ENGINES.get(summary.method, summary.method)}, from {summary.simulations:,} "
         f"simulations with seed {summary.seed}{stages}, and examined with ArviZ, by Kumar et al. (2019).",
+        *[f"For the emulator's errors, the draws were widened by moves under its likelihood to the power {power:.2f}."]
+        * (power < 1),
         f"The priors were {priors}.",
         *[f"We fixed {fixed}."] * bool(fixed),
         *[_ANALYSES] * (analyses.records or analyses.predicted.corpora > 0),

@@ -5,6 +5,7 @@ from functools import partial
 
 from arviz_stats.base import array_stats
 
+from calib.inference.diagnostics import DIAGNOSTICS
 from calib.plots import parameters as plots
 from calib.plots.predictive import predictive_check
 from calib.reporting.document import Cell, Decimal, Picture, Section, Table, Text
@@ -12,16 +13,6 @@ from calib.reporting.saved import ERROR_SCALE, Fit
 
 _MOST_PANELS = 35
 _MIXING = array_stats.rhat, array_stats.ess
-_CHECKS = {
-    "residual_rms": "RMS of the standardised residuals of fresh simulations",
-    "failure_rate": "share of fresh simulations that failed",
-    "r_hat": "largest R-hat",
-    "effective_size": "least effective sample size",
-    "tolerance_inflation": "most that the tolerance widens a parameter",
-    "summaries_outside": "observed summaries outside all the simulations trained on",
-    "simulations_per_parameter": "simulations for each parameter",
-    "likelihood_power": "power of the likelihood that makes up for the emulator's errors",
-}
 AGE = (
     "The β measure an advantage of age, not of success: a leader's or a paper's zone is wider the earlier it appeared, "
     "whatever it has gained since. At β = 0 age gives no advantage, and at β = 1 the most. They say nothing of "
@@ -96,7 +87,7 @@ def diagnostics(fit: Fit) -> Section:
 def _checks(fit: Fit) -> Table | None:
     found = fit.summary.diagnostics
     rows = (
-        (_CHECKS.get(name, name.replace("_", " ")), Decimal(value) if name == "r_hat" else value)
+        (DIAGNOSTICS[name].label if name in DIAGNOSTICS else name, Decimal(value) if name == "r_hat" else value)
         for name, value in found.items()
         if value is not None
     )
