@@ -1,12 +1,11 @@
 """How many simulations the engines need to match pyABC on the geometric model. Needs the `bench` extra.
 
-python -m benchmarks.efficiency [--contenders pyABC neural-likelihood abc-smc] [--seeds 5]
+python -m benchmarks.efficiency
 
 Each seed has its own corpus from the prior. The error is the RMS distance of the posterior draws from the truth, on
 the prior's uniform scale. Finished trials are kept under runs/benchmarks and not run again.
 """
 
-import argparse
 import logging
 import tempfile
 from functools import partial
@@ -19,12 +18,28 @@ import simulator
 from benchmarks.fits import RUNS, remembered
 from benchmarks.synthetic import fitted, synthetic_job
 
-PAPERS = 2000
+PAPERS, SEEDS = 2000, 5
 BUDGETS = {"pyABC": 20_000, "neural-likelihood": 2000, "abc-smc": 10_000}
 
 
-def error(points, truth, weights=None) -> float:
-    return float(np.sqrt(np.average((points.reshape(-1, len(truth)) - truth) ** 2, axis=0, weights=weights).mean()))
+def against(truth, points, weights=None) -> dict:
+    """By parameter: the mean squared error of the draws, their variance, and the share of them below the truth."""
+    points = points.reshape(-1, len(truth))
+    mean = partial(np.average, axis=0, weights=weights)
+    found = mean((points - truth) ** 2), mean((points - mean(points)) ** 2), mean(points < truth)
+    return {name: values.tolist() for name, values in zip(("squared", "variance", "rank"), found, strict=True)}
+
+
+def scores(found: dict, default: dict) -> dict:
+    """Draws collapsed to one point can beat the exact posterior's error, so coverage stands beside it."""
+    squared, identified = np.array(found["squared"]), np.sqrt(np.multiply(12, default["variance"])) < 0.7
+    return {
+        "error": squared.mean() ** 0.5,
+        "of the identified": squared[identified].mean() ** 0.5,
+        "of the mean": np.mean(squared - found["variance"]) ** 0.5,
+        "90% coverage": np.mean(np.abs(np.subtract(found["rank"], 0.5)) < 0.45),
+        **{key: found.get(key) for key in ("simulations", "least ESS share")},
+    }
 
 
 def with_pyabc(seed: int) -> dict:
@@ -50,37 +65,37 @@ def with_pyabc(seed: int) -> dict:
     run = pyabc.ABCSMC(model, prior, distance, population_size=1000, sampler=pyabc.sampler.SingleCoreSampler())
     run.new(f"sqlite:///{tempfile.mkdtemp()}/run.db", {"summaries": job.problem().observed})
     history = run.run(max_total_nr_simulations=BUDGETS["pyABC"])
+    return of_history(history, names, truth) | {"simulations": next(calls)}
+
+
+def of_history(history, names, truth) -> dict:
     generations = [history.get_distribution(t=number) for number in range(history.max_t + 1)]
     points, weights = generations[-1]
     least = min(1 / np.sum(weights**2) / len(weights) for _, weights in generations)
-    return {
-        "error": error(ndtr(points[names].values), truth, weights),
-        "simulations": next(calls),
-        "least ESS share": least,
-    }
+    return against(truth, ndtr(points[names].values), weights) | {"least ESS share": least}
 
 
 def ours(method: str, seed: int) -> dict:
     job, truth = synthetic_job(seed, papers=PAPERS, method=method, budget=BUDGETS[method])
     posterior = fitted(job).posterior
-    found = {"error": error(posterior.points, truth), "simulations": posterior.simulations}
+    found = against(truth, posterior.points) | {"simulations": posterior.simulations}
     if method == "abc-smc":
         found["least ESS share"] = np.min(posterior.learned.effective_size / posterior.learned.particles)
     return found
 
 
+def trial(name: str, seed: int) -> dict:
+    measure = partial(with_pyabc, seed) if name == "pyABC" else partial(ours, name, seed)
+    return remembered(RUNS / "efficiency" / f"{name}-{seed}.json", measure)
+
+
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--contenders", nargs="+", default=list(BUDGETS))
-    parser.add_argument("--seeds", type=int, default=5)
-    options, rows = parser.parse_args(), []
-    for name in options.contenders:
-        for seed in range(options.seeds):
-            trial = partial(with_pyabc, seed) if name == "pyABC" else partial(ours, name, seed)
-            found = remembered(RUNS / "efficiency" / f"{name}-{seed}.json", trial)
-            rows.append({"contender": name, "seed": seed} | found)
-    table = pandas.DataFrame(rows).set_index(["contender", "seed"])
-    print(table.round(3), table.groupby("contender", sort=False).mean().round(3), sep="\n")
+    table = pandas.DataFrame(
+        {"contender": name, "seed": seed} | scores(trial(name, seed), trial("neural-likelihood", seed))
+        for name in BUDGETS
+        for seed in range(SEEDS)
+    ).set_index(["contender", "seed"])
+    print(table.round(3).to_string(), table.groupby("contender", sort=False).mean().round(3).to_string(), sep="\n")
 
 
 if __name__ == "__main__":

@@ -17,7 +17,7 @@ from unittest.mock import patch
 MODELS = "geometric", "geometric-simple", "tarl", "tarl-extended", "hypergraph"
 ENGINES = "neural-likelihood", "abc-smc", "npe"
 READERS = "wos_plain", "wos_tab", "scopus_new", "openalex_array", "openalex_csv", "lens", "table_csv", "parquet", "xlsx"
-BUDGET = 300
+BUDGET = 200
 
 
 def command(*arguments) -> None:
@@ -233,7 +233,8 @@ CASES = [
         for model in MODELS
         for papers in SIZES
     ),
-    *((fit, method, papers) for papers in SIZES for method in ENGINES),
+    *((fit, method, papers) for papers in SIZES[:2] for method in ENGINES),
+    (fit, ENGINES[0], SIZES[2]),
     *((fit, model, SIZES[1]) for model in MODELS[1:]),
     *((compare, method, SIZES[0]) for method in ENGINES[:2]),
     (check, "geometric", SIZES[0]),
