@@ -20,6 +20,12 @@ def pytest_configure(config):
         os.environ["JAX_PERSISTENT_CACHE_MIN_COMPILE_TIME_SECS"] = "0.2"
 
 
+def pytest_collection_modifyitems(items):
+    """The slowest files go first, so that the workers end together."""
+    slowest = ["test_engines.py", "test_bounds.py", "test_commands.py", "test_comparison.py", "test_runs.py"]
+    items.sort(key=lambda item: slowest.index(item.path.name) if item.path.name in slowest else len(slowest))
+
+
 @pytest.fixture
 def reference_data():
     folder = Path(__file__).parents[2] / "shared" / "data"

@@ -18,7 +18,9 @@ from calib.study.loading import load_study
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted(ROOT.glob("docs/*.md"))]
-LITTLE = {"fit": ["--budget", "200"], "compare": ["--budget", "200"], "check": ["--budget", "200", "--trials", "2"]}
+# The engines have tests of their own, and this one has nothing to compile.
+QUICK = ["--budget", "200", "--method", "abc-smc"]
+LITTLE = {"fit": QUICK, "compare": QUICK, "check": ["--budget", "200", "--trials", "2"]}
 # These need a package index or a cluster. `.ci/run` has the first two.
 NOT_RUN = "pip install", "pytest", "--scheduler", "SLURMCluster"
 
@@ -40,18 +42,8 @@ def home(tmp_path_factory):
 
 @pytest.fixture
 def little_effort(monkeypatch, no_report):
-    monkeypatch.setattr(calib, "run_study", partial(calib.run_study, budget=200), raising=False)
+    monkeypatch.setattr(calib, "run_study", partial(calib.run_study, budget=200, method="abc-smc"))
     monkeypatch.setattr("calib.reporting.page.rendered", lambda _: {"png": b""})
-    for name, value in {
-        "neural_likelihood._ROUNDS": 1,
-        "tempering._KEPT_SHARE": 0.02,
-        "sampling._EFFORTS": [(0, 1)],
-        "sampling.moved": lambda target, population, times, random: population,
-        "evidence._RUNS": 2,
-        "evidence._PARTICLES": 128,
-        "evidence._RESAMPLES": 2,
-    }.items():
-        monkeypatch.setattr(f"calib.inference.{name}", value)
 
 
 def run_command(line):

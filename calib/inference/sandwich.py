@@ -37,7 +37,7 @@ def powers(trained: Emulator, errors: ErrorModel, record: Record) -> Floats:
     held_out = np.arange(len(chosen)), emulator.fold_of(chosen)
     slopes, residuals = slopes[held_out], record.summaries[chosen] - means[held_out]
     noise, log_slopes = noise[: len(chosen), :, None], (noise_slopes / noise[:, :, None])[: len(chosen)]
-    loadings, membership = np.float64(trained.loadings), np.float64(errors.membership)
+    loadings, membership = np.asarray(trained.loadings, float), np.asarray(errors.membership, float)
     own = noise * (loadings @ loadings.T + np.diag(1 - np.sum(loadings**2, axis=1))) * noise.mT
     found = []
     for scale in SCALES:
