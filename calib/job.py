@@ -11,7 +11,7 @@ import numpy as np
 from calib import own
 from calib.data.observed import Observed, observe
 from calib.inference.problem import Floats, Problem
-from calib.scale import to_scale
+from calib.scale import half_step, to_scale
 from calib.study.document import Origin
 from calib.study.loading import LoadedStudy
 from calib.study.schema import HandTuned, Inference, ModelSettings
@@ -23,6 +23,8 @@ from simulator.summaries import catalog
 from simulator.summaries.catalog import DEFAULT_SUMMARIES, DISTRIBUTIONS, SUMMARIES, Summary
 
 OPTIONS = Origin("the options")
+# A summary whose steps are finer than this, on the scale g, is as good as continuous.
+_FINEST_GRAIN = 1e-3
 
 ModelChoice = str | own.Grower
 
@@ -57,15 +59,25 @@ class Job:
         return to_scale(values, self.summaries, self.observed.figures)
 
     def problem(self) -> Problem:
-        figures, rounding, curve_error = (
-            np.array([column.get(name, 0.0) for name in self.names])
-            for column in (self.observed.figures, self.observed.rounding, self.observed.curve_error)
-        )
-        rounding_error = (self.scaled(figures + rounding) - self.scaled(figures - rounding)) / np.sqrt(12)
         numbers: dict[str | None, int] = {group: number for number, group in enumerate(DISTRIBUTIONS)}
         groups = np.array([numbers.get(summary.group, -1) for summary in self.summaries])
-        known_error, cells = np.hypot(rounding_error, curve_error), self.prior.cells()
-        return Problem(len(self.prior.distributions), self.scaled(figures), groups, known_error, cells=cells)
+        figures = self._column(self.observed.figures)
+        # Without this, a count that is always 1 near some parameters would have an unbounded density there.
+        grain = self._spread(np.array([half_step(summary, self.observed.figures) for summary in self.summaries]))
+        known_error = np.maximum(self._printing_error(), grain * (grain > _FINEST_GRAIN))
+        dimension = len(self.prior.distributions)
+        return Problem(dimension, self.scaled(figures), groups, known_error, cells=self.prior.cells())
+
+    def _column(self, by_name: Mapping[str, float]) -> Floats:
+        return np.array([by_name.get(name, 0.0) for name in self.names])
+
+    def _spread(self, reach: Floats) -> Floats:
+        """The standard deviation, on the scale g, of values that lie evenly within `reach` of the observed ones."""
+        figures = self._column(self.observed.figures)
+        return (self.scaled(figures + reach) - self.scaled(figures - reach)) / np.sqrt(12)
+
+    def _printing_error(self) -> Floats:
+        return np.hypot(self._spread(self._column(self.observed.rounding)), self._column(self.observed.curve_error))
 
     def simulator(self) -> dict[str, Any]:
         """Everything that a simulation depends on, besides its point and its place in the run."""
@@ -92,7 +104,7 @@ class Job:
             **self.simulator(),
             **self.inference.model_dump(exclude={"budget"}),
             "observed": {name: self.observed.figures[name] for name in self.names},
-            "known_error": dict(zip(self.names, self.problem().known_error.round(9).tolist(), strict=True)),
+            "known_error": dict(zip(self.names, self._printing_error().round(9).tolist(), strict=True)),
         }
 
 

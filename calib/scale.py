@@ -22,7 +22,7 @@ def to_scale(
     for column, summary in enumerate(summaries):
         x = values[..., column]
         if summary.kind == "share":
-            things = max(observed.get(str(summary.out_of), observed["citation.nodes"]), 1)
+            things = _things(summary, observed)
             scaled[..., column] = logit((np.clip(x, 0, 1) * things + 0.5) / (things + 1))
         elif summary.kind == "correlation":
             scaled[..., column] = np.arctanh(np.clip(x, -_MOST_CORRELATION, _MOST_CORRELATION))
@@ -31,3 +31,12 @@ def to_scale(
         else:
             scaled[..., column] = np.log(np.maximum(x, 0) + (0 if summary.kind == "quantile" else 0.5))
     return scaled
+
+
+def half_step(summary: Summary, observed: Mapping[str, float]) -> float:
+    """Half the gap between the values that a count or a share can take, and 0 for other summaries."""
+    return {"count": 0.5, "share": 0.5 / _things(summary, observed)}.get(summary.kind, 0.0)
+
+
+def _things(summary: Summary, observed: Mapping[str, float]) -> float:
+    return max(observed.get(str(summary.out_of), observed["citation.nodes"]), 1)

@@ -60,6 +60,16 @@ def test_a_summary_is_left_out_for_all_only_where_a_model_cannot_make_it(tmp_pat
     assert hypergraph.size.schedule.team_sizes.sum() == len(geometric.observed.corpus.authors.items)
 
 
+def test_a_small_count_and_a_full_share_stand_for_half_a_step_each_way(tmp_path):
+    figures = "citation.nodes: 400, citation.components: 1, citation.giant_share: 1, coauthor.edges: 5000"
+    (path := tmp_path / "study.yaml").write_text(f"data: {{published: {{figures: {{{figures}}}}}}}")
+    (job,), _ = plan_jobs(load_study(path), [], {}, print)
+    errors = dict(zip(job.names, job.problem().known_error, strict=True))
+    assert errors == pytest.approx(
+        {"citation.giant_share": 0.2, "citation.components": 0.2, "coauthor.edges": 0}, abs=0.001
+    )
+
+
 def test_a_prior_on_a_rate_displaces_the_presets_value_for_its_twin(tmp_path):
     (path := tmp_path / "study.yaml").write_text(
         "data: {published: {figures: {citation.nodes: 400, coauthor.nodes: 659}}}\n"
