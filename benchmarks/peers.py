@@ -34,9 +34,9 @@ class TimedSimulator:
         self.random, self.seconds = np.random.default_rng(0), []
 
     def __call__(self, a, b):
-        start = time.perf_counter()
+        start = time.process_time()
         x, y = two_moons(a, b, self.random)
-        self.seconds.append(time.perf_counter() - start)
+        self.seconds.append(time.process_time() - start)
         return {"x": x, "y": y}
 
 
