@@ -83,12 +83,11 @@ def prior_for(
     priors, fixed, settable = dict(priors or {}), dict(fixed or {}), model.settable()
     _check_choices(model, priors, fixed)
     chosen = {*priors, *fixed}
-    displaced = chosen | {twin for name, twin in model.twins().items() if name in chosen}
     examples = {parameter.name: parameter.example for parameter in model.parameters} | fixed
     if model.name not in DEFAULTS and not priors:
         raise PriorError(f"{model.name} has no default priors, so give one for each parameter to learn", "priors")
     defaults = DEFAULTS[model.name](chosen, examples, papers or NOMINAL_PAPERS) if model.name in DEFAULTS else {}
-    texts = {name: text for name, text in defaults.items() if name not in displaced} | priors
+    texts = model.besides(defaults, chosen) | priors
     texts = {name: texts[name] for name in settable if name in texts and settable[name].affects in outputs}
     if not texts:
         raise PriorError("every parameter is fixed, so there is nothing to learn", "fixed")

@@ -5,7 +5,7 @@ import math
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field, fields
 from numbers import Integral
-from typing import Literal, Self
+from typing import Literal, Self, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from simulator.corpus import Corpus
 
 Values = Mapping[str, float]
+Default = TypeVar("Default")
 Output = Literal["authors", "citations"]
 
 MAX_PAPERS = 5_000_000
@@ -173,7 +174,7 @@ class Model:
         pairs = {derived.replaces: derived.parameter.name for derived in self.derived if derived.replaces}
         return pairs | {substitute: name for name, substitute in pairs.items()}
 
-    def besides(self, defaults: Values, chosen: Collection[str]) -> dict[str, float]:
+    def besides(self, defaults: Mapping[str, Default], chosen: Collection[str]) -> dict[str, Default]:
         """The `defaults`, less those of the `chosen` parameters and of their twins."""
         twins = self.twins()
         return {name: value for name, value in defaults.items() if name not in chosen and twins.get(name) not in chosen}
