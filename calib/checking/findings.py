@@ -16,8 +16,8 @@ _INFORMANTS = 3
 
 def recovery(job: Job, run: Run, count: int) -> dict[str, Any]:
     problem, random = job.problem(), np.random.default_rng(run.seed)
-    target, powers = calibration.shared_target(problem, run)
-    trials = calibration.draw_trials(problem, run, count)
+    target, find_powers = calibration.shared_target(problem, run)
+    trials, powers = calibration.draw_trials(problem, run, count), find_powers()
     results = {}
     for condition, model_error in _CONDITIONS.items():
         stage = f"fitting {count} corpora {condition.replace('_', ' ')}"

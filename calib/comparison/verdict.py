@@ -2,14 +2,16 @@
 
 import math
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import groupby
 from pathlib import Path
 from typing import Any
 
 from rich.console import Console
 from scipy.special import softmax
 
+from calib.comparison.sensitivity import Factors, against_the_first, upsets
 from calib.formatting import number
-from calib.results.quality import CLEAR_LEAD, CLOSE_FIT, typical_miss
+from calib.results.quality import CLOSE_FIT, typical_miss
 from calib.results.terminal import close, show_left_out, table
 
 Rows = Mapping[str, Mapping[str, Any]]
@@ -56,11 +58,12 @@ def _warnings(models: Rows) -> Iterator[str]:
         yield f"Even {first} misses the data widely, so it is only the best of these models, not a good one."
     if unsure := [name for name, row in models.items() if row["converged"] is False]:
         yield f"The fit of {', '.join(unsure)} has not converged. Do not publish this: give a larger --budget."
-    for section, cases in best["sensitivity"].items():
-        for case in cases:
-            leader = max(models, key=lambda name: models[name]["sensitivity"][section][case])
-            if models[leader]["sensitivity"][section][case] > cases[case] + CLEAR_LEAD:
-                yield f"The verdict turns to {leader} under '{section}: {case}'."
+    for (change, case), (leader, *_) in upsets(_sensitivity(models)).items():
+        yield f"The verdict turns to {leader} under '{change}: {case}'."
+
+
+def _sensitivity(models: Rows) -> Factors:
+    return against_the_first({name: row["sensitivity"] for name, row in models.items()})
 
 
 def _about_fresh_checks(models: Rows) -> Iterator[str]:
@@ -98,13 +101,9 @@ def show(comparison: Mapping[str, Any], folder: Path, console: Console) -> None:
         )
         console.print(table(["With no emulator", "log evidence", "effective sample size"], rows))
     first, *others = models
-    for section, cases in models[first]["sensitivity"].items():
-        rows = (
-            [case, *(f"{models[name]['sensitivity'][section][case] - log:.1f}" for name in others)]
-            for case, log in cases.items()
-        )
-        if cases:
-            console.print(table([f"{section} (against {first})", *others], rows))
+    for change, cases in groupby(_sensitivity(models).items(), key=lambda entry: entry[0][0]):
+        rows = ([case, *(f"{log:.1f}" for log in factors.values())] for (_, case), factors in cases)
+        console.print(table([f"{change} (against {first})", *others], rows))
     console.print()
     show_left_out(comparison["left_out"], console)
     console.print(comparison["verdict"])

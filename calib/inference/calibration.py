@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import Any, NamedTuple
 
 import jax
@@ -32,8 +33,8 @@ class Recovery(NamedTuple):
     widths: Floats
 
 
-def shared_target(problem: Problem, run: Run) -> tuple[Target, Floats]:
-    """The target, and the powers that calibrate it."""
+def shared_target(problem: Problem, run: Run) -> tuple[Target, Callable[[], Floats]]:
+    """The target, and a function for the powers that calibrate it, which the evidence does without."""
     random, budget = np.random.default_rng(run.seed), run.budgets[-1] or DEFAULT_BUDGET
     run.progress.plan(budget, 2 * _TRAININGS)
     run.progress.start("simulating from the prior")
@@ -45,7 +46,7 @@ def shared_target(problem: Problem, run: Run) -> tuple[Target, Floats]:
         target = target.learn(record.only(varying), final=True, capacity=budget, random=random, pool=run.pool)
         run.progress.learned(2)
     learned = target.learned(varying, record.summaries[record.succeeded][0])
-    return Target.of(learned, problem), target.powers(record.only(varying))
+    return Target.of(learned, problem), partial(target.powers, record.only(varying))
 
 
 def draw_trials(problem: Problem, run: Run, count: int) -> Record:

@@ -12,11 +12,10 @@ from calib.inference import sampling
 from calib.inference.density import log_likelihood_at
 from calib.inference.error_model import scale_at
 from calib.inference.flow_target import FlowTarget
-from calib.inference.problem import MIN_BUDGET, Floats, Posterior, Problem, Run
+from calib.inference.problem import MIN_BUDGET, USUAL_BUDGET, Floats, Posterior, Problem, Run
 from calib.inference.record import Record, check_size, prior_points
 from calib.inference.target import Target
 
-DEFAULT_BUDGET = 2400
 _EACH_PARAMETER = 120
 _ROUNDS = 9
 _EXTENSIONS = 3
@@ -25,7 +24,7 @@ _SAMPLING_COST = 7.0
 
 def fit(problem: Problem, run: Run) -> Posterior:
     """With no budget, spend the default, and then go on, to at most twice that, for as long as the check fails."""
-    default = max(DEFAULT_BUDGET, _EACH_PARAMETER * problem.dimension)
+    default = max(USUAL_BUDGET, _EACH_PARAMETER * problem.dimension)
     planned, *later_budgets = (budget or default for budget in run.budgets)
     random, first = np.random.default_rng(run.seed), max(planned // 8, 100)
     rounds = _round_sizes(first, planned)

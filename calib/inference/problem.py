@@ -19,6 +19,8 @@ Floats = NDArray[np.float64]
 Simulate = Callable[[int, Floats], Floats]
 
 MIN_BUDGET, MAX_BUDGET = 200, 1_000_000
+# That of the default engine.
+USUAL_BUDGET = 2400
 CHAINS = 4
 DEFAULT_DRAWS = 4096
 

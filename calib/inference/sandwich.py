@@ -3,7 +3,7 @@
 The emulator has one set of correlations, but the simulator's noise and the networks' errors run most along the
 directions in which the parameters act, and those turn from place to place. So the likelihood is too sure of itself.
 On simulations that a network never saw, its score then varies more than its information says. As in the sandwich
-adjustment of a composite likelihood (Ribatet, Cooley and Davison, 2012), a power below 1 makes up for that.
+adjustment of a composite likelihood (Chandler and Bate, 2007), a power below 1 makes up for that.
 """
 
 import jax

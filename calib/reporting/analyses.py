@@ -36,7 +36,7 @@ _NETWORKS = ("coauthor", "citation")
 
 def save_analyses(
     folder: Path,
-    loaded: LoadedStudy | None,
+    loaded: LoadedStudy,
     observed: Observed,
     grow: Callable[[int], Corpus] | None,
     available: int,
@@ -47,13 +47,13 @@ def save_analyses(
 
 
 def analyses_of(
-    loaded: LoadedStudy | None,
+    loaded: LoadedStudy,
     observed: Observed,
     grow: Callable[[int], Corpus] | None,
     available: int,
     pool: Executor,
 ) -> dict[str, Any]:
-    published = loaded.study.data.published if loaded else None
+    published = loaded.study.data.published
     grow_like_data = partial(_grow_like, observed, grow)
     reference = observed.corpus or next(filter(None, map(grow_like_data, range(available))), None)
     cutoffs = cutoffs_of(reference) if reference else {}
@@ -65,7 +65,7 @@ def analyses_of(
     years = np.array([year for year, papers in observed.papers_per_year.items() if papers], np.int32)
     return {
         "format": ANALYSES_FORMAT,
-        "study": loaded.name if loaded else "",
+        "study": loaded.name,
         "source": published.source if published else "",
         "versions": {name: version(name) for name in ("coevolution-calib", "scipy")},
         "records": observed.corpus is not None,
@@ -128,6 +128,6 @@ def _with_figures(found: Survey, figures: Mapping[str, float]) -> Survey:
     return found | Survey(dict(figures) | exact)
 
 
-def _hand_tuned(loaded: LoadedStudy | None) -> dict[str, float]:
-    models = loaded.study.models.values() if loaded else ()
+def _hand_tuned(loaded: LoadedStudy) -> dict[str, float]:
+    models = loaded.study.models.values()
     return next((dict(model.hand_tuned.figures) for model in models if model.hand_tuned.figures), {})

@@ -10,7 +10,7 @@ from pydantic import TypeAdapter, ValidationError
 from calib.data.account import Account
 from calib.errors import InputError
 from calib.reporting.saved import ANALYSES_FORMAT, Analyses, Comparison, Fit, Floats, Run, Summary, Versioned
-from calib.runs.folder import FORMAT
+from calib.runs.folder import FORMAT, require_format
 
 Content = TypeVar("Content")
 _CURE = "Run the command that made this folder again."
@@ -41,8 +41,7 @@ def read_account(folder: Path) -> Account | None:
 
 
 def _check_format(path: Path, known: int) -> None:
-    if (found := _read(path, Versioned).format) != known:
-        raise InputError(f"{path}: format {found}, but this release reads {known}. Upgrade the package.")
+    require_format(path, _read(path, Versioned).format, known)
 
 
 def _read(path: Path, kind: type[Content]) -> Content:

@@ -2,9 +2,9 @@
 
 import math
 
+from calib.inference.problem import USUAL_BUDGET
+
 CLOSE_FIT, POOR_FIT = 0.1, 0.3
-# The least lead, in log evidence, that counts in a comparison's rough sensitivity analyses.
-CLEAR_LEAD = 1
 
 
 def typical_miss(error_scale: float) -> str:
@@ -19,4 +19,4 @@ def typical_miss(error_scale: float) -> str:
 
 def next_budget(simulations: int) -> str:
     """The step to take after a fit that has not converged."""
-    return f"run again with --budget {max(2 * simulations, 2400)}, which keeps the simulations so far."
+    return f"run again with --budget {max(2 * simulations, USUAL_BUDGET)}, which keeps the simulations so far."

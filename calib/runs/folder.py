@@ -104,13 +104,19 @@ def read_manifest(folder: Path) -> Manifest | None:
         return None
     try:
         stored = json.loads(path.read_bytes())
-        if (version := stored["format"]) == FORMAT:
-            return Manifest(dict(stored["job"]), [*stored["budgets"]], [*stored["spent"]])
+        require_format(path, stored["format"], FORMAT)
+        return Manifest(dict(stored["job"]), [*stored["budgets"]], [*stored["spent"]])
+    except InputError:
+        raise
     except (ValueError, KeyError, TypeError):
         raise InputError(
             f"{path}: damaged, or not a run's. Choose another --out beside this folder: its simulations will be reused."
         ) from None
-    raise InputError(f"{path}: format {version}, but this release reads {FORMAT}. Upgrade the package.")
+
+
+def require_format(path: Path, found: int, known: int) -> None:
+    if found != known:
+        raise InputError(f"{path}: format {found}, but this release reads {known}. Upgrade the package.")
 
 
 def _manifest_for(folder: Path, description: Mapping[str, Any], budget: int | None) -> Manifest:

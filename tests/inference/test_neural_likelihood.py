@@ -119,7 +119,7 @@ def test_one_corrupted_summary_does_not_drag_the_posterior():
 
 
 def test_goes_on_while_the_check_fails_but_never_past_twice_the_default(monkeypatch):
-    monkeypatch.setattr(neural_likelihood, "DEFAULT_BUDGET", BUDGET)
+    monkeypatch.setattr(neural_likelihood, "USUAL_BUDGET", BUDGET)
     posterior = fit(success=lambda points: 0.8, budget=None)
     assert 1.9 * BUDGET < posterior.simulations <= 2 * BUDGET
     assert "fresh simulations fail" in posterior.check.faults()[0]

@@ -9,6 +9,7 @@ import xarray
 import simulator
 from calib.data.observed import Observed
 from calib.reporting.analyses import save_analyses
+from calib.study.loading import load_study
 
 STUDY = "<img src=x onerror=alert(1)> $\\bad$ & 100% 研究"
 AWKWARD = "=1+$\\x{<b>_"
@@ -36,7 +37,7 @@ def observed_of(corpus):
 
 def analyse(folder, observed, grow=None, available=0, workers=2):
     with ThreadPoolExecutor(workers) as pool:
-        save_analyses(folder, None, observed, grow, available, pool)
+        save_analyses(folder, load_study("corpus.csv"), observed, grow, available, pool)
     return json.loads((folder / "analyses.json").read_text())
 
 

@@ -4,12 +4,13 @@ import math
 from collections.abc import Mapping
 from functools import partial
 
+from calib.comparison.sensitivity import Factors, against_the_first, upsets
 from calib.formatting import listed
 from calib.plots.comparison import MOST_SIDE_BY_SIDE, bayes_factors, side_by_side
 from calib.reporting.document import Cell, Finding, Links, Picture, Section, Table, Text, decimals
 from calib.reporting.saved import Comparison, Contender
 from calib.reporting.sections.verdict import cautions, grade
-from calib.results.quality import CLEAR_LEAD, typical_miss
+from calib.results.quality import typical_miss
 
 _SCOPE = "The ranking holds for these summaries, priors and error model, among the models that were tried."
 
@@ -47,30 +48,15 @@ def _best_fit(found: Comparison) -> Finding | None:
 def _robustness(found: Comparison) -> Finding | None:
     if not (cases := _cases(found)):
         return None
-    upsets = [
-        f"{title}: {case} ({listed(ahead)})"
-        for (title, case), factors in cases.items()
-        if (ahead := [name for name, factor in factors.items() if factor is not None and factor > CLEAR_LEAD])
-    ]
-    if not upsets:
+    details = [f"{change}: {case} ({listed(ahead)})" for (change, case), ahead in upsets(cases).items()]
+    if not details:
         return Finding("good", "No other model clearly leads", f"under any of {len(cases)} changes to the assumptions.")
-    title = f"Another model leads under {len(upsets)} of the {len(cases)} changes to the assumptions:"
-    return Finding("caution", title, step="report these with the result.", details=upsets)
+    title = f"Another model leads under {len(details)} of the {len(cases)} changes to the assumptions:"
+    return Finding("caution", title, step="report these with the result.", details=details)
 
 
-def _cases(found: Comparison) -> dict[tuple[str, str], dict[str, float | None]]:
-    """In each case, each other model's log Bayes factor against the overall leader."""
-    (_, best), *others = found.ranked().items()
-    return {
-        (title, case): {name: _difference(model.sensitivity.get(title, {}).get(case), own) for name, model in others}
-        for title, cases in best.sensitivity.items()
-        for case, own in cases.items()
-        if others
-    }
-
-
-def _difference(first: float | None, second: float | None) -> float | None:
-    return None if first is None or second is None else first - second
+def _cases(found: Comparison) -> Factors:
+    return against_the_first({name: model.sensitivity for name, model in found.ranked().items()})
 
 
 def evidence(found: Comparison) -> Section:
