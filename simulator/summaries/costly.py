@@ -1,13 +1,18 @@
 """Path length and modularity: too slow to fit, so they serve as held-out checks."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from simulator.bitsets import Words
 from simulator.corpus import Corpus, Indices, Lists
-from simulator.kernel import count_bits, loop
-from simulator.lists import owners_of
+from simulator.kernel import count_bits, loop, step
+from simulator.lists import owners_of, row
 from simulator.summaries.communities import louvain
 from simulator.summaries.network import ratio
+
+# A frontier with fewer than one node in so many is followed outwards. Long, thin networks have no other kind.
+_SPARSE = 4
 
 
 def costly_summary(corpus: Corpus, name: str) -> float:
@@ -35,38 +40,78 @@ def linked_nodes(links: Lists) -> Indices:
     return np.flatnonzero(links.lengths()).astype(np.uint32)
 
 
+class _Search(NamedTuple):
+    """By node, a bit for each of 64 sources: those that have `reached` it, that did so last, and that do so next.
+
+    `active` lists the nodes of the `frontier`, and `arrivals` those of the `following` one, with a place to spare.
+    """
+
+    reached: Words
+    frontier: Words
+    following: Words
+    active: Indices
+    arrivals: Indices
+
+
 def path_length(links: Lists, sources: Indices) -> float:
     """The mean distance from the sources to all the nodes that a path joins them to."""
-    reached, frontier, following = np.empty((3, len(links.starts) - 1), np.int64)
-    return ratio(*_sum_distances(links, sources, reached, frontier, following))
+    nodes = len(links.starts) - 1
+    search = _Search(*np.zeros((3, nodes), np.int64), *np.empty((2, nodes + 1), np.uint32))
+    return ratio(*_sum_distances(links, sources, search))
 
 
 @loop
-def _sum_distances(
-    links: Lists, sources: Indices, reached: Words, frontier: Words, following: Words
-) -> tuple[float, float]:
-    """Breadth-first search from 64 sources at a time: each is one bit of the three arrays."""
-    nodes, distances, pairs = len(reached), 0.0, 0.0
+def _sum_distances(links: Lists, sources: Indices, search: _Search) -> tuple[float, float]:
+    """Breadth-first search from 64 sources at a time."""
+    reached, frontier, following, active, arrivals = search
+    distances = pairs = 0.0
     for first in range(0, len(sources), 64):
-        for node in range(nodes):
-            reached[node] = frontier[node] = 0
-        searching = 0
-        for place in range(min(64, len(sources) - first)):
-            reached[sources[first + place]] = frontier[sources[first + place]] = 1 << place
+        reached[:] = 0
+        count, distance, searching = min(64, len(sources) - first), 0, 0
+        for place in range(count):
+            source = active[place] = sources[first + place]
+            reached[source] = frontier[source] = 1 << place
             searching |= 1 << place
-        distance = 0
-        while searching:
-            distance, arrived, advancing = distance + 1, 0, 0
-            for node in range(nodes):
-                fresh = 0
-                if searching & ~reached[node]:
-                    for index in range(links.starts[node], links.starts[node + 1]):
-                        fresh |= frontier[links.items[index]]
-                following[node] = fresh = fresh & ~reached[node]
-                reached[node] |= fresh
-                advancing |= fresh
-                arrived += count_bits(fresh)
-            frontier, following, searching = following, frontier, advancing
+        while count:
+            few = _SPARSE * count < len(reached)
+            arriving = _push(links, search, count) if few else _pull(links, search, searching)
+            for node in active[:count]:
+                frontier[node] = 0
+            count, distance, arrived, searching = arriving, distance + 1, 0, 0
+            for index, node in enumerate(arrivals[:count]):
+                active[index], frontier[node], following[node] = node, following[node], 0
+                reached[node] |= frontier[node]
+                searching |= frontier[node]
+                arrived += count_bits(frontier[node])
             distances += distance * arrived
             pairs += arrived
     return distances, pairs
+
+
+@step
+def _push(links: Lists, search: _Search, active: int) -> int:
+    """Fill the following frontier from the active nodes' links, and return its size."""
+    count = 0
+    for node in search.active[:active]:
+        ours = search.frontier[node]
+        for other in row(links, node):
+            fresh = ours & ~search.reached[other]
+            search.arrivals[np.uintp(count)] = other
+            count += (fresh != 0) & (search.following[other] == 0)
+            search.following[other] |= fresh
+    return count
+
+
+@step
+def _pull(links: Lists, search: _Search, searching: int) -> int:
+    """The same from the links of every node that a search may yet reach, which writes far less."""
+    count = 0
+    for node in range(len(search.reached)):
+        fresh = 0
+        if searching & ~search.reached[node]:
+            for other in row(links, node):
+                fresh |= search.frontier[other]
+        search.following[node] = fresh = fresh & ~search.reached[node]
+        search.arrivals[np.uintp(count)] = node
+        count += fresh != 0
+    return count
