@@ -36,7 +36,7 @@ class WithoutModelError(Target):
 
 @contextmanager
 def shared_emulator():
-    """The job, the run and the shared target that `calib check` has on the corpus."""
+    """The job, the run, the target and the powers that `calib check` has on the corpus."""
     simulate(["geometric", "--papers", "4000", "--out", str(CORPUS)])
     (job,), _ = plan_jobs(load_study(CORPUS), [], {"seed": SEED}, lambda _: None)
     with workshop([job], None, None, plain_console(quiet=True)) as shop:
@@ -45,8 +45,8 @@ def shared_emulator():
 
 
 def widening() -> str:
-    with shared_emulator() as (job, run, target, find_powers):
-        trials, powers = calibration.draw_trials(job.problem(), run, WIDENING_TRIALS), find_powers()
+    with shared_emulator() as (job, run, target, powers):
+        trials = calibration.draw_trials(job.problem(), run, WIDENING_TRIALS)
         usual = calibration.recover(target, powers, trials, run, "").widths
         exact = calibration.recover(WithoutModelError(*target), np.full_like(powers, powers[0]), trials, run, "").widths
     ratios = usual / exact

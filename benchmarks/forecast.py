@@ -44,7 +44,7 @@ def main() -> None:
     table["forecast / observed"] = table[0.5] / table.observed
     print(
         f"{early.paper_count:,} papers fitted, {corpus.paper_count - early.paper_count:,} forecast",
-        table.round(3),
+        table.round(3).to_string(),
         sep="\n",
     )
     print("Median |log ratio|:", np.log(table.iloc[:, -2:].abs()).abs().median().round(3).to_dict())

@@ -29,13 +29,14 @@ IEEE_VIS = "../shared/data/corpora/ieee_vis.csv.gz"
 def measure(case, subject: str, size: int, folder: Path) -> dict:
     work, yardstick = case(subject, size, folder)
     with redirect_stdout(StringIO()), redirect_stderr(StringIO()), warnings.catch_warnings(action="ignore"):
-        cold = seconds(work)
+        before, cold = sum(os.times()[:4]), seconds(work)
+        cores = (sum(os.times()[:4]) - before) / cold
         warm, peak = seconds(work) if cold < 10 else None, peak_megabytes()
         start, given = time.perf_counter(), yardstick()
         first = time.perf_counter() - start
         least = given if isinstance(given, float) else seconds(yardstick) if first < 3 else first
-    figures = {"cold s": cold, "warm s": warm, "peak MB": peak, "yardstick s": least, "ratio": (warm or cold) / least}
-    return {"case": case.__name__, "subject": subject, "size": size} | figures
+    figures = {"cold s": cold, "cores": cores, "warm s": warm, "peak MB": peak, "yardstick s": least}
+    return {"case": case.__name__, "subject": subject, "size": size, **figures, "ratio": (warm or cold) / least}
 
 
 def process(*arguments: str, **environment: str) -> float:

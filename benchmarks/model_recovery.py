@@ -1,6 +1,6 @@
 """Does the comparison pick the model that made the data, with probabilities that mean what they say?
 
-python -m benchmarks.model_recovery [rivals] [nested] [copy] [pipeline]
+python -m benchmarks.model_recovery [rivals] [nested] [nested_in_full] [copy] [pipeline]
 
 All corpora have 2,000 papers. Finished trials are kept under runs/benchmarks and not run again.
 """
@@ -15,6 +15,7 @@ from benchmarks.fits import RUNS, remembered
 from benchmarks.synthetic import drawn_corpus
 from calib.comparison.running import DEFAULT_MODELS
 from calib.data.write import write_table
+from calib.inference.tree import read_tree
 
 FOLDER, PAPERS = RUNS / "model-recovery", 2000
 
@@ -56,9 +57,24 @@ def nested() -> None:
     print(found["confusion"], f"{found['confidently_wrong']} confidently wrong")
 
 
+def nested_in_full() -> None:
+    """Against a Savage-Dickey ratio, from the larger model's posterior where neither tail is likely to have a paper."""
+    rows = compared("nested-0", corpus_file("geometric-simple", 0), ["geometric", "geometric-simple"])
+    lead = rows["geometric"]["log_evidence"] - rows["geometric-simple"]["log_evidence"]
+    tree = read_tree(FOLDER / "nested-0" / rows["geometric"]["fit"] / "posterior.nc")
+    before, after = (
+        np.mean(np.maximum(tree[group]["team_tail_share"].values, tree[group]["refs_tail_share"].values) < 0.5 / PAPERS)
+        for group in ("prior", "posterior")
+    )
+    error = np.hypot(*(row["log_evidence_se"] for row in rows.values()))
+    print(f"geometric leads by {lead:.1f} ± {error:.1f}, and by the Savage-Dickey ratio {np.log(before / after):.1f}")
+
+
 def copy() -> None:
-    _, second = compared("copy", corpus_file("geometric", 0), ["geometric"] * 2).values()
-    print(f"Against its copy: {-second['log_bayes_factor']:.2f} ± {second['log_bayes_factor_se']:.2f}")
+    rows = compared("copy", corpus_file("geometric", 0), ["geometric"] * 4).values()
+    logs, errors = np.transpose([(row["log_evidence"], row["log_evidence_se"]) for row in rows])
+    scores = np.abs((logs - logs[:, None]) / np.hypot(errors, errors[:, None]))[np.triu_indices(len(logs), 1)]
+    print(f"Copies: {logs.round(1)} ± {errors.round(1)}. Pairs differ by {np.sort(scores).round(1)} stated errors")
 
 
 def pipeline() -> None:
@@ -70,6 +86,6 @@ def pipeline() -> None:
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (rivals, nested, copy, pipeline)}
+    parts = {part.__name__: part for part in (rivals, nested, nested_in_full, copy, pipeline)}
     for chosen in sys.argv[1:] or parts:
         parts[chosen]()

@@ -38,6 +38,10 @@ class Prior:
         rows = np.where(self._whole(), np.floor(values + 0.5), values).tolist()
         return [{**self.fixed, **dict(zip(self.distributions, row, strict=True))} for row in rows]
 
+    def axes(self) -> list[tuple[str, str]]:
+        """Each axis's parameter and its prior, as written."""
+        return [(name, self.texts[name]) for name in self.distributions]
+
     def cells(self) -> dict[int, NDArray[np.float64]]:
         """For each axis whose parameter takes at most 256 values, the edges between which it is constant."""
         found = {}

@@ -15,6 +15,7 @@ from scipy import special
 
 # A parameter with more values than this is treated as continuous by the engines.
 MOST_CELLS = 256
+_LEAST_LENGTH = 1 << 14
 
 FAMILIES = (
     "Beta",
@@ -75,9 +76,11 @@ def quantile(distribution: Distribution, levels: NDArray[np.float64]) -> NDArray
     if isinstance(distribution, distributions.DiscreteUniform):
         low, high = np.asarray(distribution.low), np.asarray(distribution.high)
         return np.minimum(np.floor(low + levels * (high - low + 1)), high)
+    # JAX compiles each operation anew for every length, so only a few lengths are used.
+    padded = np.resize(levels, (max(1 << (len(levels) - 1).bit_length(), _LEAST_LENGTH), *levels.shape[1:]))
     with jax.enable_x64():
         # On a copy, because a distribution caches what it computes, and its owner works in single precision.
-        values = np.asarray(copy(distribution).icdf(levels), np.float64)
+        values = np.asarray(copy(distribution).icdf(padded), np.float64)[: len(levels)]
     return np.clip(values, *_limits(distribution))
 
 

@@ -4,6 +4,7 @@ import subprocess
 import sys
 import warnings
 from dataclasses import replace
+from unittest.mock import patch
 
 import numpy as np
 import pandas
@@ -13,13 +14,10 @@ from filelock import FileLock
 import calib
 import simulator
 from calib.__main__ import main
-from calib.fitting import fit_job
 from calib.job import plan_jobs
-from calib.progress import plain_console
 from calib.results import saving
 from calib.results.verdict import warnings_about
 from calib.runs import task
-from calib.runs.workshop import workshop
 from calib.study.loading import load_study
 from calib.study.schema import HandTuned
 
@@ -32,16 +30,27 @@ def run(*arguments):
 
 
 @pytest.fixture(scope="module")
-def home(tmp_path_factory):
-    """A simulated corpus, a study of it with an awkward name, and a finished fit."""
+def fitted(tmp_path_factory):
+    """A simulated corpus, a study of it with an awkward name, and a finished fit: their folder, and the result."""
     folder = tmp_path_factory.mktemp("home")
     assert run("simulate", "geometric", "--papers", 600, "--set", "refs_a=2", "--out", folder / "corpus.csv") == 0
     (folder / "study.yaml").write_text(
         "name: '[/red] $\\bad$ ../x'\ndata: {files: corpus.csv}\n"
         "models: {geometric: {hand_tuned: {parameters: {p: 0.1}}}}"
     )
-    assert run("fit", folder / "study.yaml", "--budget", BUDGET, "--workers", 2, "--out", folder / "fit") == 0
-    return folder
+    with patch("calib.fitting.save_result", wraps=saving.save_result) as saved:
+        assert run("fit", folder / "study.yaml", "--budget", BUDGET, "--workers", 2, "--out", folder / "fit") == 0
+    return folder, saved.call_args.args[0]
+
+
+@pytest.fixture
+def home(fitted):
+    return fitted[0]
+
+
+@pytest.fixture
+def result(fitted):
+    return fitted[1]
 
 
 def test_a_fit_recovers_the_parameters_and_writes_its_folder(home):
@@ -105,19 +114,14 @@ def test_a_folder_is_never_taken_from_another_run(home, tmp_path, capsys):
 
 def test_a_frame_with_no_references_is_fitted_on_coauthorship_alone(home, tmp_path, monkeypatch, capsys, no_report):
     monkeypatch.chdir(tmp_path)
-    tree = calib.run_study(pandas.read_csv(home / "corpus.csv").drop(columns="references"), budget=200)
+    tree = calib.run_study(
+        pandas.read_csv(home / "corpus.csv").drop(columns="references"), method="abc-smc", budget=200
+    )
     assert {"alpha_1", "p", "team_a"} <= set(tree["posterior"])
     assert {"alpha_2", "beta_3", "refs_a"}.isdisjoint(tree["posterior"])
     assert not [name for name in tree["observed_data"] if "citation" in name or "references" in name]
-    assert len(list(tmp_path.glob("runs/table/geometric-seed0-*/posterior.nc"))) == 1
+    assert len(list(tmp_path.glob("runs/table/geometric-abc-smc-seed0-*/posterior.nc"))) == 1
     assert "alpha_1" in capsys.readouterr().out
-
-
-@pytest.fixture(scope="module")
-def result(home):
-    (job,), _ = plan_jobs(load_study(home / "study.yaml"), [], {}, print)
-    with workshop([job], None, None, plain_console(quiet=True)) as shop:
-        return fit_job(job, shop.simulations(job, home / "fit"), shop, (int(BUDGET),))
 
 
 def test_a_hand_tuned_fit_is_shown_only_as_far_as_it_is_given_and_comparable(result):

@@ -20,7 +20,7 @@ def study(tmp_path, monkeypatch):
     return shutil.copy(Path(__file__).parent / "stored" / "study.yaml", tmp_path)
 
 
-def test_the_true_model_wins_and_a_fit_is_made_once(study, monkeypatch, capsys):
+def test_the_true_model_wins_and_a_fit_is_made_once(study, monkeypatch, capsys, hasty):
     with monkeypatch.context() as patch:
         patch.setattr("calib.fitting.save_analyses", lambda *_: None)
         patch.setattr("calib.fitting.write_report", lambda folder: (folder / "report.html").touch())

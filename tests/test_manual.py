@@ -43,7 +43,7 @@ def home(tmp_path_factory):
 @pytest.fixture
 def little_effort(monkeypatch, no_report):
     monkeypatch.setattr(calib, "run_study", partial(calib.run_study, budget=200, method="abc-smc"))
-    monkeypatch.setattr("calib.reporting.page.rendered", lambda _: {"png": b""})
+    monkeypatch.setattr("calib.reporting.page.spread", lambda _, pictures: [{"png": b""}] * len(pictures))
 
 
 def run_command(line):

@@ -2,6 +2,7 @@
 
 import errno
 import json
+import os
 import shutil
 import signal
 import subprocess
@@ -20,7 +21,7 @@ from calib.data.write import write_table
 from calib.inference.tree import read_tree
 from calib.job import plan_jobs
 from calib.progress import plain_console
-from calib.runs import store, task
+from calib.runs import executors, store, task
 from calib.runs.folder import claimed
 from calib.runs.workshop import workshop
 from calib.study.loading import load_study
@@ -64,7 +65,7 @@ def test_a_run_folder_of_format_1_opens_whole(study, calls, capsys):
     assert predicted == pytest.approx(np.log(summary["summaries"]["coauthor.edges"]["observed"]), abs=0.2)
 
 
-def test_a_run_folder_of_format_1_can_be_extended_and_loses_no_simulation(study, no_report):
+def test_a_run_folder_of_format_1_can_be_extended_and_loses_no_simulation(study, no_report, hasty):
     folder = Path(shutil.copytree(STORED, "old"))
     assert calib.run_study(study, budget=600, out=folder, quiet=True)["posterior"].attrs["simulations"] == 600
     for path in STORED.glob("simulations/*"):
@@ -153,6 +154,13 @@ def test_threads_and_a_dask_cluster_give_the_same_simulations(study):
     assert np.isfinite(remote).all()
     assert np.array_equal(remote, simulated(1))
     assert np.array_equal(remote, simulated(2))
+
+
+def test_spread_keeps_the_order_and_gives_a_helper_the_last_items(monkeypatch):
+    monkeypatch.setattr(executors, "available_cores", lambda: 2)
+    items, workers = zip(*executors.spread(lambda item: time.sleep(0.05) or (item, os.getpid()), range(6)), strict=True)
+    assert items == tuple(range(6))
+    assert workers[0] == os.getpid() != workers[-1]
 
 
 @pytest.fixture

@@ -16,8 +16,8 @@ _INFORMANTS = 3
 
 def recovery(job: Job, run: Run, count: int) -> dict[str, Any]:
     problem, random = job.problem(), np.random.default_rng(run.seed)
-    target, find_powers = calibration.shared_target(problem, run)
-    trials, powers = calibration.draw_trials(problem, run, count), find_powers()
+    target, powers = calibration.shared_target(problem, run)
+    trials = calibration.draw_trials(problem, run, count)
     results = {}
     for condition, model_error in _CONDITIONS.items():
         stage = f"fitting {count} corpora {condition.replace('_', ' ')}"
@@ -52,7 +52,8 @@ def recovery(job: Job, run: Run, count: int) -> dict[str, Any]:
 
 
 def confusion(jobs: dict[str, Job], runs: dict[str, Run], count: int) -> dict[str, Any]:
-    targets = [calibration.shared_target(job.problem(), runs[label])[0] for label, job in jobs.items()]
+    problems, axes = [job.problem() for job in jobs.values()], [job.prior.axes() for job in jobs.values()]
+    targets = calibration.rival_targets(problems, list(runs.values()), axes)
     probabilities = {}
     for label, job in jobs.items():
         problem, run = job.problem(), runs[label]

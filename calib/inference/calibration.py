@@ -2,15 +2,14 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from functools import partial
 from typing import Any, NamedTuple
 
 import jax
 import numpy as np
 from scipy.special import ndtr
 
-from calib.inference import sampling
-from calib.inference.emulator import predict, single
+from calib.inference import nesting, sampling
+from calib.inference.emulator import Emulator, predict, single
 from calib.inference.error_model import draw_errors, scale_at
 from calib.inference.evidence import rough_log_evidence
 from calib.inference.importance import ROUND
@@ -33,20 +32,43 @@ class Recovery(NamedTuple):
     widths: Floats
 
 
-def shared_target(problem: Problem, run: Run) -> tuple[Target, Callable[[], Floats]]:
-    """The target, and a function for the powers that calibrate it, which the evidence does without."""
-    random, budget = np.random.default_rng(run.seed), run.budgets[-1] or DEFAULT_BUDGET
-    run.progress.plan(budget, 2 * _TRAININGS)
+def shared_target(problem: Problem, run: Run) -> tuple[Target, Floats]:
+    """The target, and the powers that calibrate it."""
+    random = np.random.default_rng(run.seed)
+    record = _from_the_prior(problem, run, random)
+    target, learned = _trained(problem, record, run, random)
+    return Target.of(learned, problem), target.powers(record.only(record.varying()))
+
+
+def rival_targets(problems: Sequence[Problem], runs: Sequence[Run], axes: Sequence[nesting.Axes]) -> list[Target]:
+    """One for each model. Nested models share an emulator."""
+    randoms, targets = [np.random.default_rng(run.seed) for run in runs], {}
+    for numbers in nesting.families(axes):
+        records = [_from_the_prior(problems[number], runs[number], randoms[number]) for number in numbers]
+        family, leader = [axes[number] for number in numbers], numbers[0]
+        _, learned = _trained(*nesting.pooled(problems[leader], family, records), runs[leader], randoms[leader])
+        for member, number in enumerate(numbers):
+            targets[number] = Target.of(nesting.restricted(learned, family, member, problems[number]), problems[number])
+    return [targets[number] for number in range(len(problems))]
+
+
+def _from_the_prior(problem: Problem, run: Run, random: np.random.Generator) -> Record:
+    budget = run.budgets[-1] or DEFAULT_BUDGET
+    run.progress.plan(budget, 0)
     run.progress.start("simulating from the prior")
-    record = Record.empty(problem).extended(run.simulate, prior_points(problem.dimension, budget, random))
+    return Record.empty(problem).extended(run.simulate, prior_points(problem.dimension, budget, random))
+
+
+def _trained(problem: Problem, record: Record, run: Run, random: np.random.Generator) -> tuple[Target, Emulator]:
+    """The target of the summaries that vary, and the emulator of them all."""
     varying = record.varying()
-    run.progress.start(f"learning from {budget:,} simulations")
+    run.progress.plan(0, 2 * _TRAININGS)
+    run.progress.start(f"learning from {len(record):,} simulations")
     target = Target.untrained(problem.only(varying), record.only(varying), random)
     for _ in range(_TRAININGS):
-        target = target.learn(record.only(varying), final=True, capacity=budget, random=random, pool=run.pool)
+        target = target.learn(record.only(varying), final=True, capacity=len(record), random=random, pool=run.pool)
         run.progress.learned(2)
-    learned = target.learned(varying, record.summaries[record.succeeded][0])
-    return Target.of(learned, problem), partial(target.powers, record.only(varying))
+    return target, target.learned(varying, record.summaries[record.succeeded][0])
 
 
 def draw_trials(problem: Problem, run: Run, count: int) -> Record:

@@ -67,8 +67,14 @@ def with_constants(emulator: Emulator, varying: NDArray[np.bool_], values: Float
 
 
 @jax.jit
-def predict(emulator: Emulator, points: Array) -> Prediction:
-    return _combine(emulator, _member_outputs(emulator, points))
+def predict(emulator: Emulator, points: Array, leaning: Array | None = None) -> Prediction:
+    """`leaning` [members] moves the prediction towards each member, by that share of the way."""
+    outputs = _member_outputs(emulator, points)
+    if leaning is not None:
+        stacks = map(jnp.stack, zip(*outputs, strict=True))
+        shifts = network.Outputs(*(jnp.tensordot(leaning, stack - stack.mean(axis=0), 1) for stack in stacks))
+        outputs = [jax.tree.map(jnp.add, output, shifts) for output in outputs]
+    return _combine(emulator, outputs)
 
 
 def learn(
@@ -96,7 +102,7 @@ def learn(
     def padded(array: np.ndarray) -> Array:
         return single(np.pad(array, [(0, -count % capacity)] + [(0, 0)] * (array.ndim - 1)))
 
-    examples = Examples(_inputs(emulator, padded(points)), padded(targets), padded(succeeded))
+    examples = Examples(network_inputs(emulator, padded(points)), padded(targets), padded(succeeded))
     floor = single(LEAST_NOISE / np.asarray(emulator.unit))
     batches = np.zeros((MEMBERS, MAX_STEPS, network.BATCH), np.int32)
     for fold in range(MEMBERS):
@@ -126,12 +132,12 @@ def single(array: ArrayLike) -> Array:
     return jnp.asarray(np.asarray(array, np.float32))
 
 
-def _inputs(emulator: Emulator, points: Array) -> Array:
+def network_inputs(emulator: Emulator, points: Array) -> Array:
     return (emulator.cells.centred(points) - 0.5) * 12**0.5
 
 
 def _member_outputs(emulator: Emulator, points: Array) -> list[network.Outputs]:
-    return [network.apply(member, _inputs(emulator, points)) for member in emulator.members]
+    return [network.apply(member, network_inputs(emulator, points)) for member in emulator.members]
 
 
 def _combine(emulator: Emulator, outputs: list[network.Outputs]) -> Prediction:

@@ -4,12 +4,15 @@ from concurrent.futures import Executor
 from functools import partial
 from typing import NamedTuple
 
+import jax
+import jax.numpy as jnp
 import numpy as np
+from jax import Array
 from numpy.typing import NDArray
 from scipy.special import logsumexp, ndtr
 
 from calib.inference.density import log_likelihood_at
-from calib.inference.emulator import describe_errors, member_means, predict, single
+from calib.inference.emulator import MEMBERS, describe_errors, predict, single
 from calib.inference.problem import Floats
 from calib.inference.target import Target
 from calib.inference.tempering import State, temper
@@ -69,24 +72,30 @@ def gain_by_halving(points: Floats) -> float:
 
 
 def _emulator_error(target: Target, positions: Floats, random: np.random.Generator) -> float:
-    """From the members' disagreement on the means, and from the finite number of errors that set the noise.
+    """From the members' disagreement, and from the finite number of errors that set the noise.
 
-    Each source changes the emulator a little, the posterior draws are reweighted, and the effect is scaled back up.
+    Other such errors change the emulator a little, the posterior draws are reweighted, and the effect is scaled up.
     """
     trained, points = target.emulator, np.float32(ndtr(positions[:, : target.dimension]))
     base, noise = log_likelihood_at(target, positions), np.median(predict(trained, points).noise, axis=0)
     loadings = np.asarray(trained.loadings, np.float64)
 
-    def effect(shift: Floats, scale: Floats | float = 1.0, other: Floats = loadings) -> float:
+    def effect(shift: Floats, scale: Floats, other: Floats) -> float:
         changed = trained._replace(calibration=single(trained.calibration * scale), loadings=single(other))
         moved = target._replace(emulator=changed, observed=single(target.observed - shift))
         return _log_mean(log_likelihood_at(moved, positions) - base) / _NUDGE
 
-    means = np.asarray(member_means(trained, points)[0]).mean(axis=1)
-    by_member = [effect(_NUDGE * (mean - means.mean(axis=0))) for mean in means]
+    # Each member leaves out one fold, so this is a jackknife.
+    of_members = (MEMBERS - 1) * np.var(np.asarray(_slopes_towards_members(target, np.float32(positions))))
     resample = partial(_resampled_errors, loadings, min(int(trained.support / _NUDGE**2), 20_000), random)
     by_sample = [effect(bias * noise, scale, other) for bias, scale, other in (resample() for _ in range(_RESAMPLES))]
-    return float(np.sqrt(np.var(by_member, ddof=1) + np.var(by_sample, ddof=1)))
+    return float(np.sqrt(of_members + np.var(by_sample, ddof=1)))
+
+
+@jax.jit
+def _slopes_towards_members(target: Target, positions: Array) -> Array:
+    """What the log evidence would gain, to first order, if one member alone gave the means and the noise."""
+    return jax.grad(lambda leaning: target.log_likelihood(positions, single(0), leaning).mean())(jnp.zeros(MEMBERS))
 
 
 def _resampled_errors(loadings: Floats, count: int, random: np.random.Generator) -> tuple[Floats, Floats, Floats]:

@@ -68,9 +68,10 @@ class Target(NamedTuple):
 
     # A GPU otherwise multiplies with ten bits of precision, which the sums below cancel away.
     @jax.default_matmul_precision("highest")
-    def log_likelihood(self, positions: Array, tolerance: Array) -> Array:
+    def log_likelihood(self, positions: Array, tolerance: Array, leaning: Array | None = None) -> Array:
+        """`leaning` is as for `predict`."""
         parameters, latents = jnp.split(positions, [self.dimension], axis=1)
-        mean, noise, log_success = predict(self.emulator, ndtr(parameters))
+        mean, noise, log_success = predict(self.emulator, ndtr(parameters), leaning)
         residuals, loadings = self.observed - mean, self.emulator.loadings
         density = error_model.log_likelihood(self.errors, latents, tolerance, residuals, noise, loadings)
         return log_success + self.power * density

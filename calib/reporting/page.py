@@ -13,16 +13,18 @@ from calib.plots.figures import rendered
 from calib.reporting.contents import document_of
 from calib.reporting.document import Document, Picture, Table
 from calib.reporting.tables import as_csv, as_latex, shown
+from calib.runs.executors import spread
 
 
 def write_report(folder: Path) -> None:
     """`folder` is that of a fit, of a comparison, or of `calib summarize --out`."""
     document = document_of(folder)
     files: dict[str, bytes] = {}
+    pictures = [block for block in document.blocks() if isinstance(block, Picture)]
+    for picture, images in zip(pictures, spread(rendered, [picture.draw for picture in pictures]), strict=True):
+        files |= {f"figures/{picture.name}.{kind}": image for kind, image in images.items()}
     for block in document.blocks():
-        if isinstance(block, Picture):
-            files |= {f"figures/{block.name}.{kind}": image for kind, image in rendered(block.draw).items()}
-        elif isinstance(block, Table):
+        if isinstance(block, Table):
             # The byte order mark tells Excel that the file is UTF-8.
             files[f"tables/{block.name}.csv"] = as_csv(block).encode("utf-8-sig", "replace")
             files[f"tables/{block.name}.tex"] = as_latex(block).encode("utf-8", "replace")

@@ -1,14 +1,21 @@
 """Where simulations run: threads, processes or a Dask cluster, each a `concurrent.futures.Executor`."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Executor, ThreadPoolExecutor
 from contextlib import contextmanager
+from multiprocessing import current_process
+from typing import TypeVar
 
 from calib.errors import InputError
 from simulator.core import available_cores
 
+Item = TypeVar("Item")
+Found = TypeVar("Found")
+
 _CONNECT_SECONDS = 30
 _IDLE_SECONDS = 60
+# Items that make up for the start of one more interpreter.
+_WORTH_A_HELPER = 5
 
 
 @contextmanager
@@ -31,6 +38,16 @@ def processes(workers: int | None) -> Iterator[Executor]:
         yield pool
     finally:
         pool.shutdown(kill_workers=True)
+
+
+def spread(work: Callable[[Item], Found], items: Sequence[Item]) -> list[Found]:
+    """`map`, for work that holds the GIL. This process starts from the front, and helpers from the back."""
+    helpers = min(available_cores() - 1, len(items) // _WORTH_A_HELPER)
+    if not helpers or current_process().daemon:  # a daemon may start no process
+        return list(map(work, items))
+    with processes(helpers) as pool, threads(helpers) as messengers:
+        sent = [messengers.submit(lambda item: pool.submit(work, item).result(), item) for item in reversed(items)]
+        return [work(item) if away.cancel() else away.result() for item, away in zip(items, sent[::-1], strict=True)]
 
 
 @contextmanager

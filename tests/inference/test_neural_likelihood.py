@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 from numpyro.infer import MCMC, NUTS
 from scipy import stats
-from scipy.special import logsumexp, ndtr
+from scipy.special import logsumexp
 
 from calib.inference import neural_likelihood, sampling
 from calib.inference.diagnostics import Check
@@ -118,7 +118,7 @@ def test_one_corrupted_summary_does_not_drag_the_posterior():
     assert_matches(fit(corrupted), *exact(corrupted), corrupted)
 
 
-def test_goes_on_while_the_check_fails_but_never_past_twice_the_default(monkeypatch):
+def test_goes_on_while_the_check_fails_but_never_past_twice_the_default(monkeypatch, hasty):
     monkeypatch.setattr(neural_likelihood, "USUAL_BUDGET", BUDGET)
     posterior = fit(success=lambda points: 0.8, budget=None)
     assert 1.9 * BUDGET < posterior.simulations <= 2 * BUDGET
@@ -142,11 +142,10 @@ def test_each_diagnostic_can_refuse_convergence(change):
     assert len(Check(1.0, 0.0, 1.0, 1000)._replace(**change).faults()) == 1
 
 
-def test_the_sampler_agrees_with_numpyros_nuts(monkeypatch):
-    spy = Mock(side_effect=sampling.sample)
-    monkeypatch.setattr(sampling, "sample", spy)
-    posterior = fit(OBSERVED + [0.4, 0, -0.5, 0, 0.6, 0])
-    target = spy.call_args.args[0]
+def test_the_sampler_agrees_with_numpyros_nuts(plain):
+    target = Target.of(plain.learned, Problem(3, OBSERVED + [0.4, 0, -0.5, 0, 0.6, 0], np.full(6, -1), np.zeros(6)))
+    with ThreadPoolExecutor(2) as pool:
+        ours = np.concatenate(sampling.sample(target, 1024, np.random.default_rng(0), pool).positions)
 
     def potential(position):
         return -(target.log_likelihood(position[None], 0.0) + target.log_prior(position[None]))[0]
@@ -154,6 +153,5 @@ def test_the_sampler_agrees_with_numpyros_nuts(monkeypatch):
     chain = MCMC(NUTS(potential_fn=potential), num_warmup=500, num_samples=4000, progress_bar=False)
     chain.run(jax.random.key(0), init_params=np.float32(target.draw_prior(np.random.default_rng(0), 1)[0]))
     nuts = np.asarray(chain.get_samples(), float)
-    ours = np.column_stack([posterior.points.reshape(-1, 3), np.log(posterior.error_scale).ravel() / np.log(1e-4)])
-    for first, second in zip(ours.T, ndtr(nuts[:, :4] * [1, 1, 1, -1]).T, strict=True):
-        assert stats.ks_2samp(first, second).statistic < 0.08
+    for axis in range(target.watched):
+        assert stats.ks_2samp(ours[:, axis], nuts[:, axis]).statistic < 0.08

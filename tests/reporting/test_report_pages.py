@@ -4,6 +4,7 @@ import csv
 import json
 import shutil
 from base64 import b64decode
+from functools import partial
 from itertools import combinations
 
 import pytest
@@ -46,7 +47,7 @@ def labels_of(figure):
 @pytest.fixture(scope="module")
 def drawn(tmp_path_factory):
     """A folder of each kind, and the frame and the labels of every figure."""
-    home, figures, rendered = tmp_path_factory.mktemp("reports"), [], page.rendered
+    home, figures = tmp_path_factory.mktemp("reports"), []
 
     def watched(draw):
         figure = draw()
@@ -61,7 +62,7 @@ def drawn(tmp_path_factory):
     (home / "papers.csv").write_text("id,authors,references\n1,Ann;Bo,\n2,Bo;Cy;Di,1\n3,Ann;Cy,1;2\n4,Ed,\n")
     (home / "study.yaml").write_text(json.dumps({"name": STUDY, "data": {"files": "papers.csv"}}))
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(page, "rendered", lambda draw: rendered(lambda: watched(draw)))
+        patch.setattr(page, "spread", lambda rendered, draws: [rendered(partial(watched, draw)) for draw in draws])
         assert report.main([str(home / "fit")]) == report.main([str(home / "comparison")]) == 0
         assert summarize.main([str(home / "study.yaml"), "--out", str(home / "corpus")]) == 0
         assert summarize.main(["pnas", "--out", str(home / "published")]) == 0
