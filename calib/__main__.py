@@ -3,6 +3,7 @@
 import sys
 from argparse import REMAINDER, ArgumentParser, RawDescriptionHelpFormatter
 from collections.abc import Sequence
+from importlib.metadata import version
 
 from calib import check, compare, fit, report, simulate, summarize
 
@@ -15,6 +16,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     parser = ArgumentParser("calib", description=description, formatter_class=RawDescriptionHelpFormatter)
     parser.add_argument("command", choices=_COMMANDS)
     parser.add_argument("arguments", nargs=REMAINDER, help="see calib COMMAND --help")
+    parser.add_argument("--version", action="version", version=version("coevolution-calib"))
     options = parser.parse_args(arguments)
     return _COMMANDS[options.command].main(options.arguments)
 

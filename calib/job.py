@@ -122,9 +122,7 @@ def plan_jobs(
     study, origin = loaded.study, loaded.origin
     overrides = {key: value for key, value in options.items() if value is not None}
     inference = validated(Inference, study.inference.model_dump() | overrides, OPTIONS)
-    check_keys([name for name in study.models if ":" not in name], MODELS, "model", ("models",), origin)
-    for name in study.models.keys() & MODELS.keys():
-        _prior(MODELS[name], study.models[name], origin, MODELS[name].outputs, None)
+    check_models(loaded)
     chosen = [_model(loaded, choice, priors or {}) for choice in choices or [next(iter(study.models), "geometric")]]
     added = {name: own.summary(name, loaded) for name in study.summaries.add if ":" in name}
     wanted = [
@@ -147,6 +145,14 @@ def plan_jobs(
         prior = _prior(model, settings, origin, outputs, observed)
         jobs.append(Job(loaded.name, observed, summaries, prior, inference, settings.hand_tuned, own_code))
     return jobs, left_out
+
+
+def check_models(loaded: LoadedStudy) -> None:
+    """The settings of every built-in model that the study lists, whether or not it is to be fitted."""
+    models, origin = loaded.study.models, loaded.origin
+    check_keys([name for name in models if ":" not in name], MODELS, "model", ("models",), origin)
+    for name in models.keys() & MODELS.keys():
+        _prior(MODELS[name], models[name], origin, MODELS[name].outputs, None)
 
 
 def _model(loaded: LoadedStudy, choice: ModelChoice, priors: Mapping[str, str]) -> tuple[Model, ModelSettings]:

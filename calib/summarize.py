@@ -31,6 +31,10 @@ def _summarize(options: Namespace) -> None:
         print(line, file=sys.stderr)
 
     loaded = load_study(options.files)
+    if options.out and loaded.study.models:  # they go into the study to share
+        from calib.job import check_models
+
+        check_models(loaded)
     added = loaded.study.summaries.add
     costly = [name for name, summary in SUMMARIES.items() if summary.costly and options.costly]
     observed = observe(loaded, say, [name for name in SUMMARIES if name in (*DEFAULT_SUMMARIES, *added, *costly)])

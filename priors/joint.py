@@ -66,6 +66,12 @@ class Prior:
             and not np.allclose(varies[parameter.name], varies[parameter.name][0], rtol=1e-9, atol=0)
         ]
 
+    def constants(self) -> dict[str, float]:
+        """The parameters that were neither learned nor fixed, and so keep the model's example values."""
+        shown = [parameter for parameter in self.model.parameters if parameter.affects in self.outputs]
+        examples = {parameter.name: float(parameter.example) for parameter in shown}
+        return self.model.besides(examples, {*self.distributions, *self.fixed})
+
     def table(self, unit: NDArray[np.float64]) -> dict[str, NDArray[np.float64]]:
         """Every parameter and derived quantity at these points of the cube."""
         rows = [self.model.quantities(setting) for setting in self.settings(unit)]

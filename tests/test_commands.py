@@ -65,6 +65,9 @@ def test_a_fit_recovers_the_parameters_and_writes_its_folder(home):
     assert not summary["parameters"]["refs_d"]["identified"]
     assert set(summary["summaries"]["citation.mean_lag"]) == {"observed", "q05", "q50", "q95"}
     assert json.loads((home / "fit" / "account.json").read_text())["records"] == 600
+    assert summary["constants"]["newcomers"] == 100
+    assert summary["constants"].keys().isdisjoint(summary["parameters"])
+    assert all(words in (home / "fit" / "report.html").read_text() for words in ("newcomers = 100", "from 600 records"))
     assert {"parameters", "pairs", "traces", "predictive"} <= {path.stem for path in (home / "fit").glob("figures/*")}
 
 
@@ -184,6 +187,7 @@ def test_a_shared_study_is_the_same_job_without_the_records(home, tmp_path):
         ("fit pnas --model geometrik", "Did you mean 'geometric'"),
         ("fit pnas --workers 0", "at least 1 worker"),
         ("summarize absent.csv", "no file matches"),
+        ("summarize ../", "is a folder"),
         ("fit pnas --method abc", "Did you mean 'abc-smc'"),
         ("fit pnas --model hypergraph", "needs dated records"),
         ("fit pnas --model absent:model", "No module named 'absent'"),
@@ -208,6 +212,13 @@ def test_bad_input_exits_with_2_and_leaves_nothing_behind(arguments, message, tm
     assert run(*arguments.split()) == 2
     assert message in capsys.readouterr().err
     assert [path.read_text() for path in tmp_path.iterdir()] == ["mine"]
+
+
+def test_a_study_with_a_bad_prior_is_not_shared(home, tmp_path, capsys):
+    study = tmp_path / "study.yaml"
+    study.write_text(f"data: {{files: '{home}/corpus.csv'}}\nmodels: {{geometric: {{priors: {{p: 'Normal(0, 1)'}}}}}}")
+    assert run("summarize", study, "--out", tmp_path / "shared") == 2
+    assert "reaches outside" in capsys.readouterr().err
 
 
 @pytest.mark.parametrize("module", ["calib", "calib.fit", "calib.compare", "calib.check"])

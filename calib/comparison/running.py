@@ -43,7 +43,7 @@ def compare_models(
     listed = list(loaded.study.models)
     choices = models or (listed if len(listed) > 1 else list(dict.fromkeys([*listed, *DEFAULT_MODELS])))
     if isinstance(choices, str) or len(choices) < 2:
-        raise InputError("Give at least two models to compare.")
+        raise InputError("Give at least two models to compare, with spaces between them: --models geometric tarl.")
     planned, left_out = plan_jobs(loaded, choices, {"method": method, "budget": budget, "seed": seed}, notes.print)
     jobs, settings = labelled(planned), planned[0].inference
     if settings.method == "npe":

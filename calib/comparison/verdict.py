@@ -18,6 +18,7 @@ Rows = Mapping[str, Mapping[str, Any]]
 
 # The scale of Kass and Raftery (1995), on the log Bayes factor.
 _STRENGTHS = (5, "very strongly"), (3, "strongly"), (1, "moderately")
+_UNDECIDED = "do not decide"
 
 
 def conclude(rows: Rows, tolerance: float | None, about_data: Sequence[str] = ()) -> dict[str, Any]:
@@ -34,9 +35,11 @@ def conclude(rows: Rows, tolerance: float | None, about_data: Sequence[str] = ()
             "log_bayes_factor": row["log_evidence"] - best["log_evidence"],
             "log_bayes_factor_se": 0.0 if row is best else error,
         }
-    cautions = [*_about_fresh_checks(models), *about_data]
+    sentence, cautions = _sentence(models, tolerance), [*_about_fresh_checks(models), *about_data]
+    if tolerance is not None and _UNDECIDED in sentence:
+        cautions.insert(0, "ABC's tolerance may hide a real difference. Give a larger --budget, or leave out --method.")
     warnings = [*_warnings(models), *cautions]
-    return {"verdict": _sentence(models, tolerance), "models": models, "warnings": warnings, "cautions": cautions}
+    return {"verdict": sentence, "models": models, "warnings": warnings, "cautions": cautions}
 
 
 def _sentence(models: Rows, tolerance: float | None) -> str:
@@ -44,7 +47,7 @@ def _sentence(models: Rows, tolerance: float | None) -> str:
     gap, error = -rival["log_bayes_factor"], rival["log_bayes_factor_se"]
     figure = f"at least {gap:.1f}" if error is None else f"{gap:.1f} ± {error:.1f}"
     strength = next((words for least, words in _STRENGTHS if gap - 2 * (error or 0) > least), None)
-    finding = f"favour {first} over {second} {strength}" if strength else f"do not decide between {first} and {second}"
+    finding = f"favour {first} over {second} {strength}" if strength else f"{_UNDECIDED} between {first} and {second}"
     if tolerance is not None:
         return f"At ABC's tolerance of {tolerance:.3g}, these summaries {finding}: the log Bayes factor is {figure}."
     misses = [typical_miss(row["error_scale"]) for row in (best, rival)]

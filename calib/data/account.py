@@ -1,7 +1,7 @@
 """The account of what was read, merged, matched and left out."""
 
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from typing import Any
 
 from calib.data.authors import AuthorCounts
@@ -38,6 +38,10 @@ class Account:
     citations_by_rule: dict[str, int]
     references_unused: dict[str, int]
     warnings: list[str]
+    # The first and last year and the commonest document types of all the papers, and the filters that then chose.
+    years: list[int] = field(default_factory=list)
+    types: dict[str, int] = field(default_factory=dict)
+    filters: dict[str, str] = field(default_factory=dict)
 
     def as_dict(self) -> dict[str, Any]:
         return asdict(self)
@@ -55,7 +59,7 @@ class Account:
             "team too large and set aside": self.teams_set_aside,
         }
         authors = {
-            "names without an id": names.without_id,
+            "spellings of a name that had no id": names.without_id,
             "names matched to an id": names.matched_to_an_id,
             "initials merged into a full name": names.initials_merged,
             "initials ambiguous and left apart": names.initials_ambiguous,
@@ -67,8 +71,11 @@ class Account:
         return [
             *self._file_lines(),
             _line("Records", self.records, records),
+            *[f"Their years: {' to '.join(map(str, self.years))}"] * bool(self.years),
+            *["Their types: " + "; ".join(f"{kind}: {count:,}" for kind, count in self.types.items())]
+            * bool(self.types),
             _line("Papers", self.papers, papers),
-            _line(f"Authors, by {self.authors_by}", self.authors, authors),
+            _line("Authors" + f", by {self.authors_by}" * (self.authors_by != "id"), self.authors, authors),
             _line("References", self.references, self.references_unused),
             _line("Citations", self.citations, rules),
         ]

@@ -1,5 +1,6 @@
 """Choosing the papers that a study asks for, and dating them."""
 
+from collections import Counter
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
@@ -15,6 +16,7 @@ from calib.errors import InputError, suggestion
 
 Mask = NDArray[np.bool_]
 NO_YEAR = np.iinfo(np.int32).min
+_TYPES_LISTED = 6
 MOST_UNDATED = 0.05  # beyond this share, estimated years would shape the dated summaries
 
 
@@ -46,6 +48,14 @@ def _refuse_stray_years(papers: Sequence[Copies], years: NDArray[np.int64]) -> N
             f"paper '{record.id or record.title[:60]}': {years[stray[0]]} is not a calendar year, as the others are. "
             "Correct it, or leave it empty."
         )
+
+
+def common_types(papers: Sequence[Copies]) -> dict[str, int]:
+    """How many papers have each document type, as the filter `types` would name it."""
+    counts: Counter[str] = Counter()
+    for cell, count in Counter(copies[0].types for copies in papers).items():
+        counts.update(dict.fromkeys(filter(None, map(str.strip, cell.lower().splitlines())), count))
+    return dict(counts.most_common(_TYPES_LISTED))
 
 
 def select(papers: Sequence[Copies], years: NDArray[np.int64], options: ReadOptions) -> Selection:

@@ -39,7 +39,8 @@ def read_source(source: "Path | str | DataFrame", position: int) -> Source:
         raise InputError(
             f"{name}: not a Web of Science, Scopus, OpenAlex or Lens export, and no header of a plain table "
             f"in its first {HEADER_WITHIN} rows. "
-            "A plain table has the columns id, year, authors and references."
+            "A plain table has the columns id, year, authors and references. "
+            "BibTeX and RIS are not read: export as plain text or CSV. A study's name must end in .yaml."
         )
     table.check_separators([record for record in records if record.database is Database.TABLE], name)
     return Source(name, found, checksum, records)

@@ -59,6 +59,12 @@ class ReadOptions(BaseModel):
     aliases: Path | None = None
     max_team: int = Field(default=MODEL_MAX_TEAM, ge=1)
 
+    def filters(self) -> dict[str, str]:
+        """Those that are set, in words."""
+        found = {"years": " to ".join(map(str, self.years or ()))}
+        found |= {"types": ", ".join(self.types or ()), "journals": ", ".join(self.journals or ())}
+        return {name: values for name, values in found.items() if values}
+
 
 class OpenAlexQuery(BaseModel):
     """One journal's works, from all years or from a span of them."""

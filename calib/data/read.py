@@ -15,7 +15,7 @@ from calib.data.account import Account, FileAccount
 from calib.data.aliases import read_aliases
 from calib.data.authors import identify_authors
 from calib.data.duplicates import merge_duplicates
-from calib.data.filters import NO_YEAR, fill_years, select, years_of
+from calib.data.filters import NO_YEAR, common_types, fill_years, select, years_of
 from calib.data.formats import Source, read_source
 from calib.data.options import ReadOptions
 from calib.data.record import Record
@@ -92,6 +92,9 @@ def read_corpus(sources: Sequence["Path | DataFrame"], options: ReadOptions | No
         citations_by_rule={rule.name.lower(): int((citations.rule == rule).sum()) for rule in Rule},
         references_unused=unused,
         warnings=[],
+        years=[int(dated.min()), int(dated.max())] if len(dated := given_years[given_years != NO_YEAR]) else [],
+        types=common_types(papers),
+        filters=options.filters(),
     )
     warnings = [
         *cautions.about_sources(read),

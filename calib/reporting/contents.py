@@ -46,7 +46,7 @@ def _of_fit(fit: Fit, analyses: Analyses, account: Account | None) -> Document:
         posterior.predictive(fit),
         *_analyses(analyses, fit),
         data.account(analyses, account),
-        methods.of_fit(fit, analyses),
+        methods.of_fit(fit, analyses, account),
     )
 
 

@@ -132,6 +132,7 @@ class Summary(Saved):
     hand_tuned_indicator_error: float | None = None
     hand_tuned_figures: dict[str, float] = {}
     parameters: dict[str, Estimate]
+    constants: dict[str, float] = {}
     summaries: dict[str, Prediction]
     cautions: list[str] = []
     faults: list[str] = []
@@ -182,6 +183,7 @@ class Contender(Saved):
     log_evidence: float
     log_evidence_se: float | None
     is_bound: bool = False
+    simulations: int | None = None
     probability: float
     log_bayes_factor: float
     log_bayes_factor_se: float | None = None

@@ -70,6 +70,7 @@ def summary_of(result: Result) -> dict[str, Any]:
         "hand_tuned_indicator_error": hand_tuned_error,
         "hand_tuned_figures": job.hand_tuned.figures,
         "parameters": result.parameter_table(),
+        "constants": job.prior.constants(),
         "summaries": result.summary_table(),
         "out_of_reach": out_of_reach(result),
         "warnings": warnings_about(result),

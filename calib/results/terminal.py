@@ -12,21 +12,19 @@ from calib.formatting import number
 from calib.inference.diagnostics import DIAGNOSTICS
 
 _INTERVAL = ("q50", "q05", "q95")
+_YES_NO = {True: "yes", False: "no"}
 
 
 def show_fit(summary: Mapping[str, Any], folder: Path, console: Console) -> None:
     """`summary` is summary.json."""
     console.print(f"{summary['study']}: the {summary['model']} model")
-    rows = (
-        [
-            name,
-            *(number(row[key]) for key in _INTERVAL),
-            "yes" if row["identified"] else "no",
-            number(row["hand_tuned"]),
-        ]
-        for name, row in summary["parameters"].items()
-    )
-    console.print(table(["parameter", "median", "5%", "95%", "identified", "hand-tuned"], rows))
+    for heading, fitted in ("parameter", True), ("following from those", False):
+        rows = (
+            [name, *(number(row[key]) for key in _INTERVAL), _YES_NO[row["identified"]], number(row["hand_tuned"])]
+            for name, row in summary["parameters"].items()
+            if fitted == bool(row["prior"] or name == "error_scale")
+        )
+        console.print(table([heading, "median", "5%", "95%", "identified", "hand-tuned"], rows))
     rows = (
         [name, *(number(row[key]) for key in ("observed", *_INTERVAL)), number(summary["hand_tuned_figures"].get(name))]
         for name, row in summary["summaries"].items()

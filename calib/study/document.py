@@ -44,7 +44,7 @@ def read_document(path: Path) -> tuple[Any, Origin]:
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else 1
         problem = " ".join(filter(None, [error.context, error.problem]))
-        cure = "Use plain spaces, not tabs or no-break spaces, and put quotes round text that holds a colon."
+        cure = "Use plain spaces, not tabs or no-break spaces, and put quotes round text with a colon or a leading *."
         raise InputError(f"{path}, line {line}: not valid YAML ({problem}). {cure}") from None
     except (yaml.YAMLError, RecursionError):
         raise origin.error((), "not YAML text in UTF-8 or UTF-16. Save it as UTF-8.") from None

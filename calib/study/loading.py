@@ -37,6 +37,8 @@ class LoadedStudy:
             if not matches:
                 place = ("data", "files", index) if self.origin.lines else ()
                 raise self.origin.error(place, f"no file matches '{pattern}' in {self.folder.resolve()}.")
+            if (self.folder / given).is_dir():
+                raise self.origin.error((), f"'{pattern}' is a folder. Name its files, such as '{given / '*.txt'}'.")
             found += [self.folder / match for match in matches]
         return list(dict.fromkeys(found))
 

@@ -102,6 +102,8 @@ def _wording(schema: type[BaseModel], fault: Mapping[str, Any]) -> str:
         return "this setting is needed."
     if kind == "literal_error":
         return f"unknown value '{given}'. {suggestion(given, fault['ctx']['expected'].split(chr(39))[1::2])}"
+    if kind in ("model_type", "dict_type") and isinstance(given, list) and given and isinstance(given[0], str):
+        return f"expected 'key: value' settings here, not a list. For a name alone, write '{given[0]}: {{}}'."
     if kind in ("model_type", "dict_type"):
         return "expected 'key: value' settings here. Check the indentation, and the space after each colon."
     if given is None:

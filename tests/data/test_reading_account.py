@@ -48,6 +48,13 @@ def test_years_hide_history(tmp_path):
     assert read(tmp_path, wos_plain()).history == 0
 
 
+def test_the_account_gives_the_years_and_types_of_all_the_records_and_the_filters(tmp_path):
+    account = read(tmp_path, MIXED, years=(1999, 2001), types="Article").account
+    assert account.years == [min(paper.year for paper in PAPERS), max(paper.year for paper in PAPERS)]
+    assert account.types == {"article": len(PAPERS) - 1, "review": 1, "early access": 1}
+    assert account.filters == {"years": "1999 to 2001", "types": "Article"}
+
+
 def test_history_counts_only_papers_that_pass_the_other_filters(tmp_path):
     reading = read(tmp_path, MIXED, years=(2001, 2002), types="article")
     assert reading.history == 0.5

@@ -66,6 +66,17 @@ def test_a_bad_fit_says_so_first(fit):
     assert "did not converge" in prose(fit)
 
 
+def test_a_fit_that_has_not_converged_is_not_praised(fit):
+    edit(fit / "summary.json", converged=False)
+    assert [finding.level for finding in blocks(fit, Finding)] == ["bad", "caution", "caution"]
+    assert not [finding for finding in blocks(fit, Finding) if "identify" in finding.title]
+
+
+def test_a_small_error_scale_is_not_called_a_close_fit_if_the_indicators_are_off(fit):
+    edit(fit / "summary.json", indicator_error=0.3, indicators=13)
+    assert blocks(fit, Finding)[1].level == "note"
+
+
 def test_the_methods_give_the_seed_priors_versions_and_only_the_references_cited(fit):
     for words in (
         "seed 7",

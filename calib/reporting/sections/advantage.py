@@ -66,8 +66,8 @@ def _matthew(analyses: Analyses) -> Picture | None:
 
 def _cohort_title(analyses: Analyses, year: int, index: str) -> str:
     head, tail = (analyses.observed.scalars.get(f"matthew/{year}/{index}/{part}/authors") for part in ("head", "tail"))
-    who = "the tail from" if head is None or tail is None else f"{tail:,.0f} of {head + tail:,.0f} reach"
-    return f"cohort {year}: {who} {analyses.cutoffs[index]:,}"
+    who = "the tail from" if head is None or tail is None else f"{tail:,.0f} of {head + tail:,.0f} authors reach"
+    return f"{year}: {who} {analyses.cutoffs[index]:,}"
 
 
 def _hubs(analyses: Analyses) -> list[Block | None]:

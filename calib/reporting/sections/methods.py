@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping
 from importlib.resources import files
 
+from calib.data.account import Account
 from calib.formatting import listed, number
 from calib.reporting.document import Listing, Section, Text
 from calib.reporting.saved import ERROR_SCALE, Analyses, Comparison, Estimate, Fit
@@ -40,8 +41,8 @@ _ANALYSES = (
 _MOST_QUOTED = 6
 
 
-def of_fit(fit: Fit, analyses: Analyses) -> Section:
-    return _section(_fit_methods(fit, analyses), _fit_results(fit, analyses), fit.summary.versions)
+def of_fit(fit: Fit, analyses: Analyses, account: Account | None) -> Section:
+    return _section(_fit_methods(fit, analyses, account), _fit_results(fit, analyses), fit.summary.versions)
 
 
 def of_corpus(analyses: Analyses) -> Section:
@@ -50,11 +51,13 @@ def of_corpus(analyses: Analyses) -> Section:
 
 
 def of_comparison(found: Comparison) -> Section:
+    spent = [f"{model.simulations:,} for {name}" for name, model in found.models.items() if model.simulations]
     methods = [
         f"We compared {listed([_model(name) for name in found.models])} on the same {len(found.summaries)} summaries "
         f"of {found.study}.",
         _ERROR_MODEL,
         f"The evidence was estimated by {_ENGINES.get(found.method, found.method)}, with seed {found.seed}.",
+        *[f"The simulations numbered {listed(spent)}."] * bool(spent),
     ]
     leader, *others = found.ranked().items()
     factors = [
@@ -84,16 +87,17 @@ def _model(name: str) -> str:
     return _MODELS.get(name, f"the model {name}")
 
 
-def _fit_methods(fit: Fit, analyses: Analyses) -> list[str]:
+def _fit_methods(fit: Fit, analyses: Analyses, account: Account | None) -> list[str]:
     summary, job = fit.summary, fit.run.job
     source = f", taken from published figures ({analyses.source.rstrip('.')})" if analyses.source else ""
     priors = listed([f"{name} ~ {text}" for name, text in job.priors.items()])
-    fixed = listed([f"{name} = {value:g}" for name, value in job.fixed.items()])
+    fixed = listed([f"{name} = {value:g}" for name, value in (job.fixed | summary.constants).items()])
     power = summary.diagnostics.get("likelihood_power") or 1
     stages = f", in {len(fit.run.budgets)} stages" if len(fit.run.budgets) > 1 else ""
     return [
         f"We calibrated {_model(summary.model)}, in version {job.model_version} of its code, to "
         f"{len(summary.summaries)} summaries of {summary.study} ({job.papers:,} papers){source}.",
+        *([_records(account)] if account else []),
         *[_ERROR_MODEL] * (fit.error_scale is not None),
         f"The posterior was found by {_ENGINES.get(summary.method, summary.method)}, from {summary.simulations:,} "
         f"simulations with seed {summary.seed}{stages}, and examined with ArviZ, by Kumar et al. (2019).",
@@ -103,6 +107,12 @@ def _fit_methods(fit: Fit, analyses: Analyses) -> list[str]:
         *[f"We fixed {fixed}."] * bool(fixed),
         *[_ANALYSES] * (analyses.records or analyses.predicted.corpora > 0),
     ]
+
+
+def _records(account: Account) -> str:
+    formats = listed(list(dict.fromkeys(file.format for file in account.files)))
+    filters = listed([f"{name} ({values})" for name, values in account.filters.items()])
+    return f"They came from {account.records:,} records ({formats})" + f", filtered by {filters}" * bool(filters) + "."
 
 
 def _fit_results(fit: Fit, analyses: Analyses) -> list[str]:

@@ -62,6 +62,7 @@ def _priors(fit: Fit) -> Table | None:
     job, widths = fit.run.job, {name: row.relative_width for name, row in fit.summary.parameters.items()}
     rows: list[list[Cell]] = [[name, text, widths.get(name)] for name, text in job.priors.items()]
     rows += [[name, f"fixed at {value:g}", None] for name, value in job.fixed.items()]
+    rows += [[name, f"left at {value:g}", None] for name, value in fit.summary.constants.items()]
     caption = (
         "The other parameters follow from these. Relative width is the posterior's standard deviation over the "
         "prior's, on the prior's uniform scale: below 0.7, a parameter counts as identified."
@@ -101,7 +102,10 @@ def _mixing(fit: Fit, names: Sequence[str]) -> Table | None:
         return [name, Decimal(r_hat), float(size)]
 
     rows = map(row, names if fit.has_chains else ())
-    caption = "From ArviZ. An R-hat near 1 means that the runs agree; the effective size is in independent draws."
+    caption = (
+        "From ArviZ, on the final draws; the checks above were made before any widening. An R-hat near 1 means that "
+        "the runs agree. The effective size is in independent draws."
+    )
     return Table.of("mixing", "Agreement of the runs", caption, ["parameter", "R-hat", "effective size"], rows)
 
 

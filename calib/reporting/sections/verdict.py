@@ -12,8 +12,11 @@ _HELD_OUT_TOLERANCE = 0.1
 
 
 def of_fit(fit: Fit, analyses: Analyses) -> Section:
-    findings = _convergence(fit), _quality(fit), _identification(fit), _reach(fit), _held_out(analyses)
-    return Section.of("verdict", "Verdict", *findings, cautions(fit.summary.cautions))
+    """A fit that has not converged is neither praised nor said to identify anything."""
+    findings = [_quality(fit), _identification(fit), _reach(fit), _held_out(analyses)]
+    if not fit.summary.converged:
+        findings = [found for found in (_quality(fit), _reach(fit)) if found and found.level in ("caution", "bad")]
+    return Section.of("verdict", "Verdict", _convergence(fit), *findings, cautions(fit.summary.cautions))
 
 
 def of_corpus(analyses: Analyses) -> Section:
@@ -56,7 +59,13 @@ def _quality(fit: Fit) -> Finding | None:
         text += f" Its mean error over {summary.indicators} network indicators is {summary.indicator_error:.3f}"
         tuned = summary.hand_tuned_indicator_error
         text += "." if tuned is None else f", against {tuned:.3f} for the hand-tuned fit."
+        if level == "good" and summary.indicator_error > CLOSE_FIT:
+            level = "note"
     title, step = {
+        "note": (
+            "The model fits most summaries closely, or to within its own noise.",
+            "see under Predictive check which it misses.",
+        ),
         "good": ("The model fits the summaries closely.", "see under Distributions whether the whole shapes agree."),
         "caution": ("The model fits the summaries only roughly.", "report τ, and try other models with calib compare."),
         "bad": (
@@ -73,7 +82,8 @@ def _identification(fit: Fit) -> Finding:
         return Finding(
             "good", "The data identify every parameter.", "Each posterior is clearly narrower than its prior."
         )
-    title = f"The data identify {len(rows) - len(loose)} of the {len(rows)} parameters."
+    fitted = rows.keys() & fit.run.job.priors.keys()
+    title = f"The data identify {len(fitted - set(loose))} of the {len(fitted)} parameters that have priors."
     step = "do not interpret the latter. Fix them in the study, or add summaries that bear on them."
     return Finding("caution", title, f"They say little about {listed(loose)}.", step)
 
