@@ -2,19 +2,25 @@
 
 python -m benchmarks.robustness [--corpora 3]
 
+A new fit's widths also differ by chance, so the levels are compared on one emulator too.
 Finished trials are kept under runs/benchmarks and not run again; delete them to measure afresh.
 """
 
 import argparse
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from functools import partial
 from unittest.mock import patch
 
 import numpy as np
+from scipy.special import ndtr
 
 from benchmarks.fits import RUNS, remembered, worst
 from benchmarks.recovery import trial
 from benchmarks.synthetic import fitted, synthetic_job
+from calib.inference import sampling
+from calib.inference.evidence import ignoring
+from calib.inference.target import Target
 from calib.results.saving import summary_of
 from simulator.summaries.catalog import DISTRIBUTIONS, LEVELS, Summary
 
@@ -35,7 +41,13 @@ def with_more_levels(number: int) -> dict:
         for level in MORE_LEVELS
     ]
     with patch("simulator.summaries.distributions.LEVELS", dict(sorted((LEVELS | MORE_LEVELS).items()))):
-        return summary_of(fitted(synthetic_job(number, added=added)[0]))
+        result = fitted(synthetic_job(number, added=added)[0])
+    target = Target.of(result.posterior.learned, result.job.problem())
+    fewer = ignoring(target, np.isin(result.job.names, [summary.name for summary in added]))
+    with ThreadPoolExecutor() as pool:
+        ten, five = (sampling.sample(each, 1024, np.random.default_rng(0), pool).positions for each in (target, fewer))
+    ratios = (ndtr(ten).std(axis=(0, 1)) / ndtr(five).std(axis=(0, 1))).tolist()
+    return summary_of(result) | {"on one emulator": dict(zip(result.job.prior.distributions, ratios, strict=False))}
 
 
 def main() -> None:
@@ -58,8 +70,12 @@ def main() -> None:
         print(f"Corpus {number}, where nine in ten simulations give {CORRUPTED} within a factor of {noise:.2f}")
         print(f"    named as out of reach: {wrong['out_of_reach']}; before the corruption: {clean['out_of_reach']}")
         print(f"    largest moves of {len(moves)} identified parameters, in standard deviations: {worst(moves)}")
-        changes = worst({name: abs(ratio - 1) for name, ratio in ratios.items()})
-        print(f"    with ten levels, widths change {np.mean([*ratios.values()]):.2f} times; the most: {changes}")
+        for label, found in ("in a new fit", ratios), ("on one emulator", finer["on one emulator"]):
+            changes = {name: abs(ratio - 1) for name, ratio in found.items()}
+            print(
+                f"    ten levels, {label}: widths change {np.mean([*found.values()]):.2f} times, and "
+                f"{sum(change > 0.2 for change in changes.values())} by over 20%; the most: {worst(changes)}"
+            )
 
 
 if __name__ == "__main__":
