@@ -28,6 +28,11 @@ class ErrorModel(NamedTuple):
         membership = problem.groups[:, None] == np.unique(problem.groups[problem.groups >= 0])
         return cls(jnp.asarray(np.float32(membership)), jnp.asarray(np.float32(problem.known_error**2)))
 
+    def covariance(self, scale: float) -> Floats:
+        """Of δ plus the known error, with each Student-t taken for a standard normal."""
+        membership = np.asarray(self.membership, float)
+        return scale**2 * (np.eye(len(membership)) + membership @ membership.T) + np.diag(self.known_variance)
+
     def draw_latents(self, random: np.random.Generator, count: int) -> Floats:
         """Prior draws: τ as a standard normal, then the log variance of each e, then of each u."""
         precisions = random.gamma(_HALF_DEGREES, 1 / _HALF_DEGREES, (count, sum(self.membership.shape)))

@@ -37,11 +37,11 @@ def powers(trained: Emulator, errors: ErrorModel, record: Record) -> Floats:
     held_out = np.arange(len(chosen)), emulator.fold_of(chosen)
     slopes, residuals = slopes[held_out], record.summaries[chosen] - means[held_out]
     noise, log_slopes = noise[: len(chosen), :, None], (noise_slopes / noise[:, :, None])[: len(chosen)]
-    loadings, membership = np.asarray(trained.loadings, float), np.asarray(errors.membership, float)
+    loadings = np.asarray(trained.loadings, float)
     own = noise * (loadings @ loadings.T + np.diag(1 - np.sum(loadings**2, axis=1))) * noise.mT
     found = []
     for scale in SCALES:
-        added = scale**2 * (np.eye(len(loadings)) + membership @ membership.T) + np.diag(errors.known_variance)
+        added = errors.covariance(scale)
         drawn = np.random.default_rng(0).standard_normal(residuals.shape) @ np.linalg.cholesky(added).T
         found.append(balancing_power(*_score_and_information(residuals + drawn, slopes, log_slopes, own, added)))
     return np.array(found) ** _BEYOND_LINEAR

@@ -1,8 +1,11 @@
 """What a researcher must know before trusting a fit, each with the next step."""
 
 import numpy as np
+from numpy.typing import NDArray
 from numpyro.distributions import DiscreteUniform, LogUniform, Uniform
 
+from calib.inference.error_model import ErrorModel
+from calib.inference.problem import Floats
 from calib.results.quality import POOR_FIT, next_budget, typical_miss
 from calib.results.result import Result
 from priors.notation import bounds
@@ -12,6 +15,7 @@ from simulator.core import Status
 _PRESSING_SHARE, _EDGE = 0.1, 0.04
 _LIMIT_SHARE = 0.01
 _OUT_OF_REACH = 3.0
+_RIDGE = 0.01
 _LEVELS = 0, 0.16, 0.5, 0.84, 1
 
 
@@ -69,10 +73,26 @@ def out_of_reach(result: Result) -> list[str]:
     if not len(result.predictions):
         return []
     problem, (least, low, middle, high, most) = result.job.problem(), np.quantile(result.misses, _LEVELS, axis=0)
-    model_variance = result.error_scale**2 * (1 + (problem.groups >= 0))
-    distance = np.abs(middle) / np.sqrt(((high - low) / 2) ** 2 + problem.known_error**2 + model_variance)
+    added = ErrorModel.of(problem).covariance(result.error_scale)
+    distance = np.abs(middle) / np.sqrt(((high - low) / 2) ** 2 + added.diagonal())
     missed = (distance > _OUT_OF_REACH) & ((least > 0) | (most < 0))
+    missed |= _odd_one_out(result.misses, added)
     return [result.job.names[index] for index in np.argsort(-distance) if missed[index]]
+
+
+def _odd_one_out(misses: Floats, added: Floats) -> NDArray[np.bool_]:
+    """The summary, if any, that is far from what the others imply. Its own noise can hide a miss that they show.
+
+    >>> together = np.random.default_rng(0).normal(size=(40, 1)) + np.zeros(3)
+    >>> [_odd_one_out(together + shift, 1e-3 * np.eye(3)).tolist() for shift in ([1, 1, 1], [0, 1, 0])]
+    [[False, False, False], [False, True, False]]
+    """
+    if len(misses) < 2 * misses.shape[1]:
+        return np.zeros(misses.shape[1], bool)
+    covariance = np.cov(misses.T) + added
+    precision = np.linalg.inv(covariance + _RIDGE * np.diag(covariance.diagonal()))
+    distance = np.abs(precision @ np.median(misses, axis=0)) / np.sqrt(precision.diagonal())
+    return (distance == distance.max()) & (distance > 2 * _OUT_OF_REACH)
 
 
 def _misfits(result: Result) -> list[str]:
