@@ -15,12 +15,21 @@ from calib.data.observed import Observed
 from calib.data.published import curve_weights
 from calib.reporting.bands import as_bands, as_points
 from calib.reporting.saved import ANALYSES_FORMAT, SNAPSHOTS
+from calib.runs.executors import spread
 from calib.runs.folder import write_json
 from calib.study.loading import LoadedStudy
 from calib.study.schema import Published
 from simulator.analyses.crossover import Crossover
-from simulator.analyses.curves import law_density
-from simulator.analyses.survey import MOST_PERIODS, Survey, cutoffs_of, survey, survey_laws, survey_network
+from simulator.analyses.curves import Floats, law_density
+from simulator.analyses.survey import (
+    MOST_PERIODS,
+    Survey,
+    cutoffs_of,
+    histograms_of,
+    survey,
+    survey_laws,
+    survey_network,
+)
 from simulator.analyses.yearly import spaced_years
 from simulator.corpus import Corpus
 from simulator.model import LimitError
@@ -32,6 +41,8 @@ _QUICK_LINKS, _COSTLY_LINKS = 25e6, 6e6
 # Sources of shortest paths, times links.
 _OBSERVED_PATHS, _PREDICTED_PATHS = 2e9, 1e8
 _NETWORKS = ("coauthor", "citation")
+
+_WithHistograms = tuple[Survey, dict[str, Floats]]
 
 
 def save_analyses(
@@ -60,8 +71,9 @@ def analyses_of(
     parts = [pool.submit(part, observed.corpus) for part in _observed_parts(cutoffs)] if observed.corpus else []
     quick, costly = (_affordable(reference, links) for links in (_QUICK_LINKS, _COSTLY_LINKS))
     predict = partial(_predict, grow_like_data, cutoffs, costly)
-    predicted = [found for found in pool.map(predict, range(min(quick, available))) if found]
-    data = _with_figures(reduce(or_, (part.result() for part in parts), _published(published)), observed.figures)
+    grown = [found for found in pool.map(predict, range(min(quick, available))) if found]
+    data = reduce(or_, (part.result() for part in parts), _published(published))
+    data, *predicted = _with_laws([(data, histograms_of(observed.corpus) if observed.corpus else {}), *grown])
     years = np.array([year for year, papers in observed.papers_per_year.items() if papers], np.int32)
     return {
         "format": ANALYSES_FORMAT,
@@ -74,7 +86,7 @@ def analyses_of(
         "cutoffs": cutoffs,
         "years": (periods := spaced_years(years, MOST_PERIODS)).tolist(),
         "snapshots": spaced_years(periods, SNAPSHOTS).tolist(),
-        "observed": as_points(data),
+        "observed": as_points(_with_figures(data, observed.figures)),
         "predicted": as_bands(predicted),
     }
 
@@ -99,18 +111,24 @@ def _affordable(corpus: Corpus | None, links: float) -> int:
 
 def _observed_parts(cutoffs: Mapping[str, int]) -> list[Callable[[Corpus], Survey]]:
     networks = (partial(survey_network, network=network, effort=_OBSERVED_PATHS) for network in _NETWORKS)
-    return [*networks, survey_laws, partial(survey, cutoffs=cutoffs, snapshots=MOST_PERIODS)]
+    return [*networks, partial(survey, cutoffs=cutoffs, snapshots=MOST_PERIODS)]
 
 
 def _predict(
     grow: Callable[[int], Corpus | None], cutoffs: Mapping[str, int], costly: int, index: int
-) -> Survey | None:
+) -> _WithHistograms | None:
     if (corpus := grow(index)) is None:
         return None
     found = survey(corpus, cutoffs, SNAPSHOTS)
     for network in _NETWORKS if index < costly else ():
         found |= survey_network(corpus, network, _PREDICTED_PATHS)
-    return found | survey_laws(corpus) if index < _LAW_CORPORA else found
+    return found, histograms_of(corpus) if index < _LAW_CORPORA else {}
+
+
+def _with_laws(surveys: list[_WithHistograms]) -> list[Survey]:
+    """Fitting them holds the GIL, so threads would not help."""
+    laws = iter(spread(survey_laws, [histograms for _, histograms in surveys if histograms]))
+    return [found | next(laws) if histograms else found for found, histograms in surveys]
 
 
 def _published(published: Published | None) -> Survey:

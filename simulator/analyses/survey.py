@@ -11,7 +11,7 @@ from simulator.analyses.boundary import boundary
 from simulator.analyses.careers import Careers, careers_of
 from simulator.analyses.components import citation_components, coauthor_components
 from simulator.analyses.crossover import fit_crossover, goodness
-from simulator.analyses.curves import Curve, density, law_density, mean_by
+from simulator.analyses.curves import Curve, Floats, density, law_density, mean_by
 from simulator.analyses.hubs import hub_shares
 from simulator.analyses.matthew import mean_growth
 from simulator.analyses.ranks import spearman
@@ -61,11 +61,14 @@ def survey(corpus: Corpus, cutoffs: Mapping[str, int], snapshots: int) -> Survey
     return found
 
 
-def survey_laws(corpus: Corpus) -> Survey:
+def histograms_of(corpus: Corpus) -> dict[str, Floats]:
+    return {name: histogram(values) for name, values in _values(corpus, circles_of(corpus)).items()}
+
+
+def survey_laws(histograms: Mapping[str, Floats]) -> Survey:
     """Tables 5 and 6 for each distribution."""
     found = Survey()
-    for name, values in _values(corpus, circles_of(corpus)).items():
-        counts = histogram(values)
+    for name, counts in histograms.items():
         found.scalars[f"boundary/{name}"] = boundary(counts)
         if law := fit_crossover(counts):
             numbers = law._asdict() | goodness(counts, law)
