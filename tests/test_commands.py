@@ -87,6 +87,7 @@ def test_the_posterior_opens_in_arviz(home):
     assert tree.sample_stats.sizes["chain"] == 4
 
 
+@pytest.mark.slow
 def test_a_damaged_run_resumes_on_one_worker_to_the_same_result(home, tmp_path, monkeypatch, no_report):
     shutil.copytree(home / "fit", tmp_path / "fit")
     (tmp_path / "fit" / "summary.json").unlink()

@@ -20,6 +20,7 @@ def study(tmp_path, monkeypatch):
     return shutil.copy(Path(__file__).parent / "stored" / "study.yaml", tmp_path)
 
 
+@pytest.mark.slow
 def test_the_true_model_wins_and_a_fit_is_made_once(study, monkeypatch, capsys, hasty):
     with monkeypatch.context() as patch:
         patch.setattr("calib.fitting.save_analyses", lambda *_: None)
@@ -80,6 +81,7 @@ def test_a_prior_on_a_rate_displaces_the_presets_value_for_its_twin(tmp_path):
     assert "newcomers" not in job.prior.fixed
 
 
+@pytest.mark.slow
 def test_check_finds_what_is_identified_and_covers_the_truth(study):
     found = calib.check_study(study, trials=30, budget=1200, out="check", quiet=True)
     assert min(found["coverage"].values()) > 0.8
@@ -88,6 +90,7 @@ def test_check_finds_what_is_identified_and_covers_the_truth(study):
     assert main(["report", "check"]) == 2
 
 
+@pytest.mark.slow
 def test_check_gives_the_confusion_matrix(study):
     found = calib.check_study(study, models=["geometric-simple", "tarl"], trials=5, budget=400, quiet=True)
     assert found["confusion"]["geometric-simple"]["geometric-simple"] + found["confusion"]["tarl"]["tarl"] >= 9

@@ -175,6 +175,7 @@ def example(tmp_path, monkeypatch):
     return Path("examples/preferential.yaml"), truth
 
 
+@pytest.mark.slow
 def test_the_worked_example_recovers_its_parameters_and_writes_a_report(example):
     study, truth = example
     tree = calib.run_study(study, method="abc-smc", budget=1500, out="fit", quiet=True)

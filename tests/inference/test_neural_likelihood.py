@@ -95,6 +95,7 @@ def test_spends_exactly_its_budget(plain):
     assert plain.simulations == BUDGET
 
 
+@pytest.mark.slow
 def test_an_extended_run_spends_exactly_the_larger_budget_and_stays_right():
     posterior = fit(later=[BUDGET + 250])
     assert posterior.simulations == BUDGET + 250
@@ -118,6 +119,7 @@ def test_one_corrupted_summary_does_not_drag_the_posterior():
     assert_matches(fit(corrupted), *exact(corrupted), corrupted)
 
 
+@pytest.mark.slow
 def test_goes_on_while_the_check_fails_but_never_past_twice_the_default(monkeypatch, hasty):
     monkeypatch.setattr(neural_likelihood, "USUAL_BUDGET", BUDGET)
     posterior = fit(success=lambda points: 0.8, budget=None)
@@ -142,6 +144,7 @@ def test_each_diagnostic_can_refuse_convergence(change):
     assert len(Check(1.0, 0.0, 1.0, 1000)._replace(**change).faults()) == 1
 
 
+@pytest.mark.slow
 def test_the_sampler_agrees_with_numpyros_nuts(plain):
     target = Target.of(plain.learned, Problem(3, OBSERVED + [0.4, 0, -0.5, 0, 0.6, 0], np.full(6, -1), np.zeros(6)))
     with ThreadPoolExecutor(2) as pool:
