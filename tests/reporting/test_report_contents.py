@@ -66,10 +66,10 @@ def test_a_bad_fit_says_so_first(fit):
     assert "did not converge" in prose(fit)
 
 
-def test_a_fit_that_has_not_converged_is_not_praised(fit):
+def test_a_fit_that_has_not_converged_is_neither_praised_nor_held_against_the_model(fit):
     edit(fit / "summary.json", converged=False)
-    assert [finding.level for finding in blocks(fit, Finding)] == ["bad", "caution", "caution"]
-    assert not [finding for finding in blocks(fit, Finding) if "identify" in finding.title]
+    assert [finding.level for finding in blocks(fit, Finding)] == ["bad", "caution"]
+    assert blocks(fit, Finding)[1].title == "Before you publish:"
 
 
 def test_a_small_error_scale_is_not_called_a_close_fit_if_the_indicators_are_off(fit):

@@ -58,16 +58,17 @@ def _matthew(analyses: Analyses) -> Picture | None:
     ]
     caption = (
         "As in Figure 6 of Xie et al. (2017): the authors who first appear in each of the first two years, split by "
-        "whether their final count reaches the cut-off of the tail. A tail that curves upwards gains ever faster. The "
-        "groups are chosen by their outcome, so the gap between them is no evidence of cumulative advantage by itself."
+        "whether their final count reaches the cut-off of the tail; each title says how many do. A tail that curves "
+        "upwards gains ever faster. The groups are chosen by their outcome, so the gap between them is no evidence "
+        "of cumulative advantage by itself."
     ) + _cutoff_note(analyses)
     return beside.picture(analyses, "matthew", "The Matthew effect by cohort", caption, panels, len(indexes))
 
 
 def _cohort_title(analyses: Analyses, year: int, index: str) -> str:
     head, tail = (analyses.observed.scalars.get(f"matthew/{year}/{index}/{part}/authors") for part in ("head", "tail"))
-    who = "the tail from" if head is None or tail is None else f"{tail:,.0f} of {head + tail:,.0f} authors reach"
-    return f"{year}: {who} {analyses.cutoffs[index]:,}"
+    who = "the tail from" if head is None or tail is None else f"{tail:,.0f} of {head + tail:,.0f} reach"
+    return f"cohort {year}: {who} {analyses.cutoffs[index]:,}"
 
 
 def _hubs(analyses: Analyses) -> list[Block | None]:
