@@ -18,8 +18,6 @@ def pytest_configure(config):
         settings = {"DIR": cache.name, "MAX_SIZE": "1000000000"}
         os.environ.update({f"JAX_COMPILATION_CACHE_{name}": value for name, value in settings.items()})
         os.environ["JAX_PERSISTENT_CACHE_MIN_COMPILE_TIME_SECS"] = "0.2"
-        # A fifth less time to compile, and no more to run.
-        os.environ.setdefault("XLA_FLAGS", "--xla_backend_optimization_level=1")
 
 
 def pytest_collection_modifyitems(items):
