@@ -15,7 +15,7 @@ def of_fit(fit: Fit, analyses: Analyses) -> Section:
     """A fit that has not converged says nothing of the model, unless it has gone badly wrong."""
     findings = [_quality(fit), _identification(fit), _reach(fit), _held_out(analyses)]
     if not fit.summary.converged:
-        findings = [found for found in (_quality(fit), _reach(fit)) if found and found.level == "bad"]
+        findings = [found for found in findings if found and found.level == "bad"]
     return Section.of("verdict", "Verdict", _convergence(fit), *findings, cautions(fit.summary.cautions))
 
 
