@@ -16,6 +16,7 @@ class Check(NamedTuple):
     summaries_outside: int | None = None
     simulations_per_parameter: float | None = None
     likelihood_power: float | None = None
+    extrapolated_share: float | None = None
 
     def measured(self) -> dict[str, float]:
         return {name: value for name, value in self._asdict().items() if value is not None}
@@ -89,6 +90,14 @@ DIAGNOSTICS = MappingProxyType(
             "the emulator's errors cut its likelihood to the power {:.2f}",
             "above 0.2",
             lambda x: x > 0.2,
+        ),
+        # Its noise is large there, so fresh simulations may well fall within it.
+        "extrapolated_share": Diagnostic(
+            "share of the draws where the emulator has seen few simulations",
+            "",
+            "{:.0%} of the draws lie where the emulator has seen few simulations",
+            "under 5%",
+            lambda x: x < 0.05,
         ),
     }
 )

@@ -5,6 +5,7 @@ where simulations are few, and their errors on the folds that they never saw set
 """
 
 from concurrent.futures import Executor
+from functools import partial
 from typing import NamedTuple
 
 import jax
@@ -16,6 +17,7 @@ from scipy.linalg import block_diag
 
 from calib.inference import network
 from calib.inference.cells import Cells
+from calib.inference.density import in_blocks
 from calib.inference.network import Examples, Network
 from calib.inference.problem import Floats, Problem
 
@@ -26,6 +28,7 @@ _LEAST_UNIQUENESS = 0.03
 # Correlations that the factors leave out make summaries count twice.
 _FACTORS = 16
 _ERRORS_PER_FACTOR = 30
+_LOWEST_CEILING, _NO_CEILING = 0.25, 1e9
 
 
 class Emulator(NamedTuple):
@@ -36,6 +39,8 @@ class Emulator(NamedTuple):
     loadings: Array  # [summaries, factors], the correlations of those errors
     support: Array  # [], the effective number of those errors
     cells: Cells
+    # [summaries], the most that the members' disagreement may add to each variance, as a multiple of it
+    ceiling: Array | float = _NO_CEILING
 
 
 class Prediction(NamedTuple):
@@ -51,7 +56,8 @@ def new_emulator(random: np.random.Generator, problem: Problem, summaries: Float
     unit = np.maximum((high - low) / 2, 0.3 * summaries.std(axis=0))
     members = tuple(network.new_network(random, problem.dimension, count) for _ in range(MEMBERS))
     calibration, loadings = single(np.ones(count)), single(np.zeros((count, 1)))
-    return Emulator(members, single(centre), single(unit), calibration, loadings, single(0), Cells.of(problem))
+    cells, ceiling = Cells.of(problem), single(np.full(count, _NO_CEILING))
+    return Emulator(members, single(centre), single(unit), calibration, loadings, single(0), cells, ceiling)
 
 
 def with_constants(emulator: Emulator, varying: NDArray[np.bool_], values: Floats) -> Emulator:
@@ -62,8 +68,9 @@ def with_constants(emulator: Emulator, varying: NDArray[np.bool_], values: Float
         Network((*weights[:-1], weights[-1] @ outputs), (*biases[:-1], biases[-1] @ outputs))
         for weights, biases in jax.device_get(emulator.members)
     )
-    centre, unit, calibration, loadings = (place.T @ np.asarray(array) for array in emulator[1:5])
-    return Emulator(members, single(np.where(varying, centre, values)), unit, calibration, loadings, *emulator[5:])
+    by_summary = "centre", "unit", "calibration", "loadings", "ceiling"
+    placed = emulator._replace(**{name: place.T @ np.asarray(getattr(emulator, name)) for name in by_summary})
+    return placed._replace(members=members, centre=single(np.where(varying, placed.centre, values)))
 
 
 @jax.jit
@@ -123,6 +130,21 @@ def learn(
     )
 
 
+def capped(emulator: Emulator, points: Floats, relevance: Floats) -> Emulator:
+    """With no more doubt anywhere than it typically has at these simulations.
+
+    Doubt draws the next round to where nothing is known. In an answer it would act as free model error, and a region
+    that was never simulated could win by excusing every summary that the model misses.
+    """
+    typical = np.quantile(_doubt_at(emulator, points), 0.5, axis=0, weights=relevance, method="inverted_cdf")
+    return emulator._replace(ceiling=single(np.maximum(typical, _LOWEST_CEILING)))
+
+
+def extrapolated(emulator: Emulator, points: Floats) -> NDArray[np.bool_]:
+    """Whether the doubt about most summaries is over twice the ceiling."""
+    return np.mean(_doubt_at(emulator, points) > 2 * np.asarray(emulator.ceiling), axis=1) > 0.5
+
+
 def fold_of(simulations: NDArray[np.intp]) -> NDArray[np.intp]:
     """The member that never sees each of these simulations, by their places in the record."""
     return simulations % MEMBERS
@@ -141,11 +163,27 @@ def _member_outputs(emulator: Emulator, points: Array) -> list[network.Outputs]:
 
 
 def _combine(emulator: Emulator, outputs: list[network.Outputs]) -> Prediction:
-    mean, log_spread, logit = (sum(parts) / MEMBERS for parts in zip(*outputs, strict=True))
-    disagreement = sum((output.mean - mean) ** 2 for output in outputs) / (MEMBERS - 1)
-    variance = (emulator.unit * emulator.calibration) ** 2 * (jnp.exp(2 * log_spread) + disagreement)
-    noise = jnp.sqrt(variance + LEAST_NOISE**2)
+    mean, spread, disagreement, logit = _consensus(outputs)
+    variance = spread + jnp.minimum(disagreement, emulator.ceiling * spread)
+    noise = jnp.sqrt((emulator.unit * emulator.calibration) ** 2 * variance + LEAST_NOISE**2)
     return Prediction(emulator.centre + emulator.unit * mean, noise, jax.nn.log_sigmoid(logit))
+
+
+def _consensus(outputs: list[network.Outputs]) -> tuple[Array, Array, Array, Array]:
+    """The mean, the variance that the members predict, that between their means, and the logit of success."""
+    mean, log_spread, logit = (jnp.asarray(sum(parts)) / MEMBERS for parts in zip(*outputs, strict=True))
+    disagreement = sum((output.mean - mean) ** 2 for output in outputs) / (MEMBERS - 1)
+    return mean, jnp.exp(2 * log_spread), jnp.asarray(disagreement), logit
+
+
+def _doubt_at(emulator: Emulator, points: Floats) -> Floats:
+    return in_blocks(partial(_doubt, emulator), points)
+
+
+@jax.jit
+def _doubt(emulator: Emulator, points: Array) -> Array:
+    _, spread, disagreement, _ = _consensus(_member_outputs(emulator, points))
+    return disagreement / spread
 
 
 @jax.jit

@@ -7,6 +7,7 @@ import jax
 import jax.numpy as jnp
 import numpy as np
 from jax import Array
+from numpy.typing import NDArray
 
 from calib.inference.density import Density, in_blocks
 from calib.inference.problem import Floats
@@ -21,16 +22,24 @@ class Population(NamedTuple):
 
 
 def move(
-    target: Density, population: Population, tolerance: float, leaps: int, random: np.random.Generator
+    target: Density,
+    population: Population,
+    tolerance: float,
+    leaps: int,
+    random: np.random.Generator,
+    held: NDArray[np.bool_] | bool = False,
 ) -> Population:
-    """One trajectory for each particle. The step size then adapts to the share accepted."""
+    """One trajectory for each particle, on which its `held` coordinates stand still.
+
+    The step size then adapts to the share accepted.
+    """
     positions = population.positions
     count = len(positions)
     # Steps of several sizes let a particle out of a narrow part of the posterior.
-    steps = population.step_size * np.exp(random.uniform(-1, 0.3, (count, 1)))
-    draws = random.standard_normal(positions.shape), steps, np.log(random.random(count))
+    steps = np.where(held, 0, population.step_size * np.exp(random.uniform(-1, 0.3, (count, 1))))
+    draws = random.standard_normal(positions.shape), np.broadcast_to(steps, positions.shape)
     trajectory = partial(_trajectory, target, np.float32(tolerance), leaps, np.float32(_metric(positions, target)))
-    moved, likelihood, accepted = in_blocks(trajectory, positions, *draws)
+    moved, likelihood, accepted = in_blocks(trajectory, positions, *draws, np.log(random.random(count)))
     step_size = min(population.step_size * np.exp(accepted.mean() - _ACCEPTANCE), 1.0)
     return Population(moved, likelihood, float(step_size))
 
@@ -70,7 +79,7 @@ def _trajectory(
         positions, velocity, first, _ = state
         positions += (index > 0) * steps * (velocity @ metric.T)
         gradient, values = jax.grad(density, has_aux=True)(positions)
-        velocity += jnp.where((index == 0) | (index == leaps), 0.5, 1) * steps * (gradient @ metric)
+        velocity += jnp.where((index == 0) | (index == leaps), 0.5, 1) * (steps * gradient) @ metric
         return positions, velocity, jnp.where(index == 0, values, first), values
 
     blank = jnp.zeros((2, len(start)), start.dtype)

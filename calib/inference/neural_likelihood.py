@@ -1,6 +1,7 @@
 """The default engine: rounds of simulating, learning the likelihood, and sampling its posterior."""
 
-from dataclasses import dataclass, field
+import math
+from dataclasses import dataclass
 from functools import partial
 from itertools import repeat
 
@@ -10,15 +11,18 @@ from scipy.special import ndtr
 
 from calib.inference import sampling
 from calib.inference.density import log_likelihood_at
+from calib.inference.emulator import extrapolated
 from calib.inference.error_model import scale_at
 from calib.inference.flow_target import FlowTarget
 from calib.inference.problem import MIN_BUDGET, USUAL_BUDGET, Floats, Posterior, Problem, Run
 from calib.inference.record import Record, check_size, prior_points
+from calib.inference.scouts import scouts
 from calib.inference.target import Target
 
 _EACH_PARAMETER = 120
 _ROUNDS = 9
 _EXTENSIONS = 3
+_SCOUTING_SHARE = 0.25
 _SAMPLING_COST = 7.0
 
 
@@ -40,9 +44,9 @@ def fit(problem: Problem, run: Run) -> Posterior:
 
     extension = planned // _EXTENSIONS
     while run.budgets[0] is None and posterior.check.faults() and posterior.simulations + extension <= 2 * planned:
-        run.progress.plan(extension, _SAMPLING_COST)
-        state.simulate_near(extension - check_size(planned))
-        posterior = state.finish([], check_size(planned))
+        rounds = _round_sizes(0, extension, check_size(planned), math.ceil(_ROUNDS / _EXTENSIONS))
+        run.progress.plan(extension, len(rounds) + _SAMPLING_COST)
+        posterior = state.finish(rounds, check_size(planned))
     # On another machine or release, the first run may have gone on further than it did when it was extended.
     for budget in (budget for budget in later_budgets if budget >= posterior.simulations + MIN_BUDGET):
         checks = min(check_size(budget), (budget - posterior.simulations) // 2)
@@ -60,42 +64,51 @@ class _State:
     record: Record
     varying: NDArray[np.bool_]
     target: Target | FlowTarget
-    positions: Floats = field(init=False)
 
     def finish(self, rounds: list[int], checks: int) -> Posterior:
         """Run rounds of these sizes, sample the posterior, and check it."""
         run, dimension = self.run, self.record.points.shape[1]
         for count in rounds:
             self.learn(final=False)
-            self.positions = sampling.explore(self.target, self.random, run.pool)
+            points = self.next_points(count)
             run.progress.learned(1)
-            self.simulate_near(count)
+            run.progress.start("simulating near the posterior")
+            self.record = self.record.extended(run.simulate, points)
         self.learn(final=True)
         run.progress.start("sampling the posterior")
-        target, power = self.target, None
+        target = self.target.capped(self.record) if isinstance(self.target, Target) else self.target
         draws = sampling.sample(target, run.draws_per_chain, self.random, run.pool)
-        positions = draws.positions
-        if isinstance(target, Target):
-            flatter = target.calibrated(target.powers(self.record.only(self.varying)), np.concatenate(positions))
+        positions, power, extrapolated_share = draws.positions, None, None
+        if isinstance(target, Target) and isinstance(self.target, Target):
+            together = np.concatenate(positions)
+            extrapolated_share = float(extrapolated(target.emulator, ndtr(together[:, :dimension])).mean())
+            # One member's held-out errors hold all of its disagreement, so they are judged with no ceiling.
+            flatter = target.calibrated(self.target.powers(self.record.only(self.varying)), together)
             if (power := float(flatter.power)) < 1:
                 widen = partial(sampling.widened, flatter)
                 chains = run.pool.map(widen, positions, repeat(draws.step_size), self.random.spawn(len(positions)))
                 positions = np.array(list(chains))
         run.progress.learned(_SAMPLING_COST)
         run.progress.start("checking by fresh simulations")
-        self.positions, levels = np.concatenate(positions), ndtr(positions[:, :, : target.watched])
+        levels = ndtr(positions[:, :, : target.watched])
         self.record = self.record.checked(run.simulate, levels[:, :, :dimension], checks)
         fresh = self.record.latest().only(self.varying)
-        residuals = self.target.residuals(fresh, self.random)
-        check = fresh.check(residuals)._replace(r_hat=draws.r_hat, effective_size=draws.effective_size)
+        check = fresh.check(target.residuals(fresh, self.random))._replace(
+            r_hat=draws.r_hat,
+            effective_size=draws.effective_size,
+            simulations_per_parameter=len(self.record) / dimension,
+            likelihood_power=power,
+            extrapolated_share=extrapolated_share,
+        )
         if isinstance(target, FlowTarget):
             check = check._replace(summaries_outside=target.outside(self.record.only(self.varying)))
+        likelihood = log_likelihood_at(target, np.concatenate(positions))
         return Posterior(
             points=levels[:, :, :dimension],
-            error_scale=scale_at(levels[:, :, dimension]) if self.target.watched > dimension else None,
-            stats={"emulated_log_likelihood": log_likelihood_at(target, self.positions).reshape(levels.shape[:2])},
-            learned=self.target.learned(self.varying, self.record.summaries[self.record.succeeded][0]),
-            check=check._replace(simulations_per_parameter=len(self.record) / dimension, likelihood_power=power),
+            error_scale=scale_at(levels[:, :, dimension]) if target.watched > dimension else None,
+            stats={"emulated_log_likelihood": likelihood.reshape(levels.shape[:2])},
+            learned=target.learned(self.varying, self.record.summaries[self.record.succeeded][0]),
+            check=check,
             check_round=self.record.last_round,
             simulations=len(self.record),
         )
@@ -105,15 +118,18 @@ class _State:
         record, pool = self.record.only(self.varying), self.run.pool
         self.target = self.target.learn(record, final=final, capacity=self.capacity, random=self.random, pool=pool)
 
-    def simulate_near(self, count: int) -> None:
-        self.run.progress.start("simulating near the posterior")
-        points = _proposals(self.positions[:, : self.record.points.shape[1]], count, self.random)
-        self.record = self.record.extended(self.run.simulate, points)
+    def next_points(self, count: int) -> Floats:
+        positions, tolerances = sampling.explore(self.target, self.random, self.run.pool)
+        parameters = positions[:, : self.record.points.shape[1]]
+        if isinstance(self.target, FlowTarget):
+            return _proposals(parameters, count, self.random)
+        away = scouts(self.target, positions, tolerances, int(_SCOUTING_SHARE * count), self.random)
+        return np.vstack([away, _proposals(parameters, count - len(away), self.random)])
 
 
-def _round_sizes(spent: int, budget: int, checks: int | None = None) -> list[int]:
+def _round_sizes(spent: int, budget: int, checks: int | None = None, most: int | None = None) -> list[int]:
     """The rounds near the posterior that, with the check, bring the simulations from `spent` to `budget`."""
-    rounds = min(_ROUNDS, (budget - spent) // 100 + 1)
+    rounds = min(most or _ROUNDS, (budget - spent) // 100 + 1)
     return np.diff(np.linspace(spent, budget - (checks or check_size(budget)), rounds + 1).astype(int)).tolist()
 
 

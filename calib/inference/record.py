@@ -32,6 +32,10 @@ class Record:
         return int(self.rounds.max(initial=-1))
 
     @property
+    def ages(self) -> Floats:
+        return self.last_round - self.rounds
+
+    @property
     def succeeded(self) -> NDArray[np.bool_]:
         return np.asarray(np.isfinite(self.summaries).all(axis=1))
 

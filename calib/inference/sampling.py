@@ -43,14 +43,15 @@ def sample(target: Density, per_chain: int, random: np.random.Generator, pool: E
     return Draws(positions[:, chosen], float(step_sizes.mean()), r_hat, size)
 
 
-def explore(target: Density, random: np.random.Generator, pool: Executor) -> Floats:
-    """Rough draws [draws, coordinates], good enough to say where to simulate next."""
+def explore(target: Density, random: np.random.Generator, pool: Executor) -> tuple[Floats, list[float]]:
+    """Rough draws [draws, coordinates], good enough to say where to simulate next, and the tolerances on the way."""
 
-    def run(stream: np.random.Generator) -> Floats:
-        *_, last = temper(target, _KEPT_PARTICLES // 2, 1, target.leaps // 3, stream)
-        return moved(target, last.population, 6, stream).positions
+    def run(stream: np.random.Generator) -> tuple[Floats, list[float]]:
+        path = list(temper(target, _KEPT_PARTICLES // 2, 1, target.leaps // 3, stream))
+        return moved(target, path[-1].population, 6, stream).positions, [state.tolerance for state in path]
 
-    return np.vstack(list(pool.map(run, random.spawn(2))))
+    positions, tolerances = zip(*pool.map(run, random.spawn(2)), strict=True)
+    return np.vstack(positions), tolerances[0]
 
 
 def moved(target: Density, population: Population, times: int, random: np.random.Generator) -> Population:

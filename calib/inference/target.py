@@ -90,13 +90,12 @@ class Target(NamedTuple):
         # Steps follow the data: longer training on few simulations memorises them, and the posterior comes out narrow.
         steps = int((2.5 if final else 1) * np.clip(len(record) / 2, 150, 800))
         scarcity = max(_AMPLE * self.dimension / len(record), 1)
-        age = record.last_round - record.rounds
         trained = emulator.learn(
             self.emulator,
             record.points,
             record.summaries,
-            attention=0.25 + 0.8**age,
-            relevance=0.5**age,
+            attention=0.25 + 0.8**record.ages,
+            relevance=_relevance(record),
             steps=steps,
             sparsity=0.5 / len(record) ** 0.5 * (scarcity**0.7 if final else 1),
             capacity=capacity,
@@ -105,6 +104,9 @@ class Target(NamedTuple):
         )
         return self._replace(emulator=trained)
 
+    def capped(self, record: Record) -> "Target":
+        return self._replace(emulator=emulator.capped(self.emulator, record.points, _relevance(record)))
+
     def residuals(self, record: Record, random: np.random.Generator) -> Floats:
         """Standardised, for the simulations that succeeded."""
         mean, noise, _ = map(np.asarray, predict(self.emulator, np.float32(record.points)))
@@ -112,3 +114,8 @@ class Target(NamedTuple):
 
     def learned(self, varying: NDArray[np.bool_], values: Floats) -> Emulator:
         return emulator.with_constants(self.emulator, varying, values)
+
+
+def _relevance(record: Record) -> Floats:
+    """How much each simulation says of the emulator near the posterior."""
+    return 0.5**record.ages

@@ -72,4 +72,7 @@ def _rebuilt(kind: Any, arrays: Arrays, name: str) -> Any:
     if get_origin(kind) is tuple:
         count = len({key[len(name) :].split(".")[1] for key in arrays if key.startswith(f"{name}.")})
         return tuple(_rebuilt(get_args(kind)[0], arrays, f"{name}.{index}") for index in range(count))
-    return kind(*(_rebuilt(hint, arrays, f"{name}.{field}") for field, hint in get_type_hints(kind).items()))
+    # Format 1 may lack a field that has a default.
+    lacking = {field for field in kind._field_defaults if f"{name}.{field}" not in arrays}
+    hints = get_type_hints(kind)
+    return kind(**{field: _rebuilt(hints[field], arrays, f"{name}.{field}") for field in hints.keys() - lacking})

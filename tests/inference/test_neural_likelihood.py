@@ -138,7 +138,7 @@ def test_a_nan_observation_and_a_simulator_that_always_fails_are_errors():
     "change",
     [{"residual_rms": 1.5}, {"residual_rms": 0.6}, {"r_hat": np.nan}, {"r_hat": 1.03}, {"effective_size": 9}]
     + [{"tolerance_inflation": 2}, {"summaries_outside": 1}, {"simulations_per_parameter": 20}]
-    + [{"likelihood_power": 0.1}],
+    + [{"likelihood_power": 0.1}, {"extrapolated_share": 0.1}],
 )
 def test_each_diagnostic_can_refuse_convergence(change):
     assert len(Check(1.0, 0.0, 1.0, 1000)._replace(**change).faults()) == 1
