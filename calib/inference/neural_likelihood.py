@@ -1,7 +1,7 @@
 """The default engine: rounds of simulating, learning the likelihood, and sampling its posterior."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
 from itertools import repeat
 
@@ -64,6 +64,7 @@ class _State:
     record: Record
     varying: NDArray[np.bool_]
     target: Target | FlowTarget
+    scouted: list[int] = field(default_factory=list)  # places in the record
 
     def finish(self, rounds: list[int], checks: int) -> Posterior:
         """Run rounds of these sizes, sample the posterior, and check it."""
@@ -82,8 +83,9 @@ class _State:
         if isinstance(target, Target) and isinstance(self.target, Target):
             together = np.concatenate(positions)
             extrapolated_share = float(extrapolated(target.emulator, ndtr(together[:, :dimension])).mean())
-            # One member's held-out errors hold all of its disagreement, so they are judged with no ceiling.
-            flatter = target.calibrated(self.target.powers(self.record.only(self.varying)), together)
+            # The ceiling is for choosing between regions. Within one, the emulator's doubt belongs in the width.
+            nearby = self.record.only(self.varying).blanked(self.scouted)
+            flatter = self.target.calibrated(self.target.powers(nearby), together)
             if (power := float(flatter.power)) < 1:
                 widen = partial(sampling.widened, flatter)
                 chains = run.pool.map(widen, positions, repeat(draws.step_size), self.random.spawn(len(positions)))
@@ -124,6 +126,7 @@ class _State:
         if isinstance(self.target, FlowTarget):
             return _proposals(parameters, count, self.random)
         away = scouts(self.target, positions, tolerances, int(_SCOUTING_SHARE * count), self.random)
+        self.scouted += range(len(self.record), len(self.record) + len(away))
         return np.vstack([away, _proposals(parameters, count - len(away), self.random)])
 
 

@@ -46,6 +46,12 @@ class Record:
         """With some of the summaries. A failure in any other still counts."""
         return Record(self.points, np.where(self.succeeded[:, None], self.summaries[:, kept], np.nan), self.rounds)
 
+    def blanked(self, places: list[int]) -> "Record":
+        """As if these had failed, which leaves the others in their places."""
+        summaries = self.summaries.copy()
+        summaries[places] = np.nan
+        return Record(self.points, summaries, self.rounds)
+
     def latest(self) -> "Record":
         return self.where(self.rounds == self.last_round)
 
