@@ -22,6 +22,8 @@ def study(tmp_path, monkeypatch):
 
 @pytest.mark.slow
 def test_the_true_model_wins_and_a_fit_is_made_once(study, monkeypatch, capsys, hasty):
+    # TARL's τ has two modes here. With the study's 400 simulations, its median may land in either.
+    Path(study).write_text(Path(study).read_text().replace("budget: 400", "budget: 2400"))
     with monkeypatch.context() as patch:
         patch.setattr("calib.fitting.save_analyses", lambda *_: None)
         patch.setattr("calib.fitting.write_report", lambda folder: (folder / "report.html").touch())
@@ -29,7 +31,7 @@ def test_the_true_model_wins_and_a_fit_is_made_once(study, monkeypatch, capsys, 
         made = []
         patch.setattr(task, "simulate", lambda *given: made.append(given[3]) or simulator.simulate(*given))
         assert main(["compare", study, "--models", "geometric-simple", "tarl", "--out", "all"]) == 0
-    assert len(made) == 400 + 2 * 50
+    assert len(made) == 2400 + 2 * 300
     found = json.loads(Path("all/comparison.json").read_text())
     first, last = found["models"].values()
     assert list(found["models"])[-1] == "tarl"
