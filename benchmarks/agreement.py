@@ -16,9 +16,9 @@ from scipy.special import ndtr
 from benchmarks.calibration import shared_emulator
 from benchmarks.fits import RUNS, remembered, worst
 from benchmarks.synthetic import fitted, synthetic_job
-from calib.inference import sampling
-from calib.inference.emulator import predict, single
+from calib.inference.emulator.emulator import predict, single
 from calib.inference.engines import ENGINES
+from calib.inference.samplers import sampling
 from calib.job import plan_jobs
 from calib.study.loading import load_study
 

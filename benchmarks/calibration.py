@@ -12,9 +12,9 @@ import numpy as np
 
 import calib
 from benchmarks.fits import RUNS
-from calib.inference import calibration
+from calib.inference.calibration import calibration
+from calib.inference.emulator.target import Target
 from calib.inference.problem import Run
-from calib.inference.target import Target
 from calib.job import plan_jobs
 from calib.progress import plain_console
 from calib.runs.workshop import workshop

@@ -11,10 +11,10 @@ import numpy as np
 from scipy.special import logsumexp
 
 from calib.inference import neural_likelihood
+from calib.inference.emulator.target import Target
 from calib.inference.evidence import evidence
 from calib.inference.importance import log_error_density
 from calib.inference.problem import Problem, Run
-from calib.inference.target import Target
 
 NOISE = 0.15
 # Each gives four summaries' means from two parameters, or NaN where it fails. The second nests in the first.

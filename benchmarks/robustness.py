@@ -18,9 +18,9 @@ from scipy.special import ndtr
 from benchmarks.fits import RUNS, remembered, worst
 from benchmarks.recovery import trial
 from benchmarks.synthetic import fitted, synthetic_job
-from calib.inference import sampling
+from calib.inference.emulator.target import Target
 from calib.inference.evidence import ignoring
-from calib.inference.target import Target
+from calib.inference.samplers import sampling
 from calib.results.saving import summary_of
 from simulator.summaries.catalog import DISTRIBUTIONS, LEVELS, Summary
 

@@ -112,7 +112,7 @@ def _saved(folder: Path, job: Job) -> tuple[dict[str, Any], DataTree] | None:
     """None if a result is missing, damaged or out of date, and so has to be made again from the stored simulations."""
     try:
         summary, tree = _read(folder)
-    except (OSError, ValueError):
+    except OSError, ValueError:
         return None
     stored = tree["posterior"].attrs
     current = all(json.loads(stored.get(key, text)) == json.loads(text) for key, text in job.shown_beside().items())

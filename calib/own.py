@@ -76,7 +76,7 @@ def _blamed(call: str) -> Iterator[None]:
     """The traceback goes in the message, which survives the way back from another process."""
     try:
         yield
-    except (LimitError, InputError):
+    except LimitError, InputError:
         raise
     except Exception as error:
         frames = [

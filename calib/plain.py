@@ -108,7 +108,7 @@ class Layout:
         try:
             parts = [np.asarray(named[name]).reshape(*batch, math.prod(shape)) for name, shape in self.shapes.items()]
             return np.concatenate(parts, axis=-1, dtype=np.float64)
-        except (KeyError, ValueError, TypeError):
+        except KeyError, ValueError, TypeError:
             found = {name: np.shape(value)[len(batch) :] for name, value in named.items()}
             raise InputError(f"Expected numbers in the shapes {dict(self.shapes)}, but got {found}.") from None
 

@@ -12,10 +12,10 @@ from xarray import DataTree
 
 from calib.errors import InputError
 from calib.inference.diagnostics import Check
-from calib.inference.emulator import Emulator, predict
+from calib.inference.emulator.emulator import Emulator, predict
 from calib.inference.error_model import scale_at
-from calib.inference.flow_target import FlowTarget
-from calib.inference.npe import Estimator
+from calib.inference.flows.flow_target import FlowTarget
+from calib.inference.flows.npe import Estimator
 from calib.inference.problem import CHAINS, DEFAULT_DRAWS, Posterior
 from calib.inference.tree import learned_from, read_tree
 from calib.plain import Layout, Observation, plain_tree, warn_unless_converged

@@ -87,7 +87,7 @@ def _from_levels(law: Distribution, levels: Floats) -> Floats:
         )
     try:
         return quantile(law, levels)
-    except (NotImplementedError, ImportError):
+    except NotImplementedError, ImportError:
         return _from_table(law, levels)
 
 

@@ -101,7 +101,7 @@ def _split(text: str) -> tuple[str, list[float], dict[str, float]]:
         if isinstance(call, ast.Call) and isinstance(call.func, ast.Name):
             keywords = {str(keyword.arg): _number(keyword.value) for keyword in call.keywords}
             return call.func.id, [_number(argument) for argument in call.args], keywords
-    except (SyntaxError, ValueError, TypeError, OverflowError, RecursionError, MemoryError):
+    except SyntaxError, ValueError, TypeError, OverflowError, RecursionError, MemoryError:
         pass
     raise ValueError(f"{text!r} is not a prior. Write a name and plain numbers, such as Uniform(0.01, 0.5)")
 

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from scipy.special import softmax
 
-from calib.inference import calibration
+from calib.inference.calibration import calibration
 from calib.inference.problem import Run
 from calib.job import Job
 from calib.results.result import IDENTIFIED_BELOW

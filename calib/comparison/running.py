@@ -12,7 +12,7 @@ from calib.comparison import verdict
 from calib.comparison.weighing import weigh
 from calib.errors import InputError
 from calib.fitting import Sources, finished_fit, folder_for
-from calib.inference import abc_smc, model_choice
+from calib.inference.abc import abc_smc, model_choice
 from calib.job import Job, ModelChoice, plan_jobs
 from calib.progress import plain_console
 from calib.reporting.page import write_report

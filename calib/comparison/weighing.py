@@ -8,10 +8,10 @@ from scipy.special import ndtr
 from xarray import DataTree
 
 from calib.inference import evidence
-from calib.inference.emulator import Emulator
+from calib.inference.emulator.emulator import Emulator
+from calib.inference.emulator.target import Target
 from calib.inference.importance import ROUND, fresh_check
 from calib.inference.problem import Simulate
-from calib.inference.target import Target
 from calib.inference.tree import learned_from
 from calib.job import Job
 from calib.runs.workshop import Workshop

@@ -87,7 +87,7 @@ def _fetch_page(get: Get, wanted: str, cursor: str) -> dict[str, Any]:
     answer = get("/works", {"filter": wanted, "select": _FIELDS, "per_page": "100", "cursor": cursor})
     try:
         total, following, works = answer["meta"]["count"], answer["meta"]["next_cursor"], answer["results"]
-    except (KeyError, TypeError):
+    except KeyError, TypeError:
         raise InputError("OpenAlex's answer is not a page of works. Try again later.") from None
     limits.check_records(total, f"OpenAlex, {wanted}")
     return {"total": total, "next": following, "works": [_with_all_authors(get, work) for work in works]}

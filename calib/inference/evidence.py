@@ -11,11 +11,11 @@ from jax import Array
 from numpy.typing import NDArray
 from scipy.special import logsumexp, ndtr
 
-from calib.inference.density import log_likelihood_at
-from calib.inference.emulator import MEMBERS, describe_errors, predict, single
+from calib.inference.emulator.emulator import MEMBERS, describe_errors, predict, single
+from calib.inference.emulator.target import Target
 from calib.inference.problem import Floats
-from calib.inference.target import Target
-from calib.inference.tempering import State, temper
+from calib.inference.samplers.density import log_likelihood_at
+from calib.inference.samplers.tempering import State, temper
 
 _RUNS, _PARTICLES, _MOVES = 6, 512, 2
 _RESAMPLES = 16

@@ -9,15 +9,15 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.special import ndtr
 
-from calib.inference import sampling
-from calib.inference.density import log_likelihood_at
-from calib.inference.emulator import extrapolated
+from calib.inference.emulator.emulator import extrapolated
+from calib.inference.emulator.scouts import scouts
+from calib.inference.emulator.target import Target
 from calib.inference.error_model import scale_at
-from calib.inference.flow_target import FlowTarget
+from calib.inference.flows.flow_target import FlowTarget
 from calib.inference.problem import MIN_BUDGET, USUAL_BUDGET, Floats, Posterior, Problem, Run
 from calib.inference.record import Record, check_size, prior_points
-from calib.inference.scouts import scouts
-from calib.inference.target import Target
+from calib.inference.samplers import sampling
+from calib.inference.samplers.density import log_likelihood_at
 
 _EACH_PARAMETER = 120
 _ROUNDS = 9

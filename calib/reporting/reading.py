@@ -66,7 +66,7 @@ def _draws(path: Path, summary: Summary) -> tuple[dict[str, Floats], dict[str, F
             {name: np.asarray(prior[name], np.float64).ravel() for name in summary.parameters},
             misses[np.isfinite(misses).all(axis=1)],
         )
-    except (OSError, KeyError, ValueError, RuntimeError):
+    except OSError, KeyError, ValueError, RuntimeError:
         raise InputError(f"{path}: missing, damaged, or not of the same run as summary.json. {_CURE}") from None
 
 

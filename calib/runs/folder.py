@@ -108,7 +108,7 @@ def read_manifest(folder: Path) -> Manifest | None:
         return Manifest(dict(stored["job"]), [*stored["budgets"]], [*stored["spent"]])
     except InputError:
         raise
-    except (ValueError, KeyError, TypeError):
+    except ValueError, KeyError, TypeError:
         raise InputError(
             f"{path}: damaged, or not a run's. Choose another --out beside this folder: its simulations will be reused."
         ) from None

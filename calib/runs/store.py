@@ -29,5 +29,5 @@ def load(path: Path) -> Batch | None:
     try:
         with path.open("rb") as file, np.load(file, allow_pickle=False) as archive:
             return Batch(*(archive[name] for name in Batch._fields))
-    except (OSError, BadZipFile, EOFError, KeyError, ValueError, NotImplementedError):
+    except OSError, BadZipFile, EOFError, KeyError, ValueError, NotImplementedError:
         return None

@@ -46,7 +46,7 @@ def read_document(path: Path) -> tuple[Any, Origin]:
         problem = " ".join(filter(None, [error.context, error.problem]))
         cure = "Use plain spaces, not tabs or no-break spaces, and put quotes round text with a colon or a leading *."
         raise InputError(f"{path}, line {line}: not valid YAML ({problem}). {cure}") from None
-    except (yaml.YAMLError, RecursionError):
+    except yaml.YAMLError, RecursionError:
         raise origin.error((), "not YAML text in UTF-8 or UTF-16. Save it as UTF-8.") from None
     if not isinstance(root, yaml.MappingNode):
         raise origin.error((), "a study is a list of settings, such as 'data: {files: [savedrecs.txt]}'.")

@@ -8,10 +8,10 @@ from scipy import stats
 from test_neural_likelihood import NOISE, OBSERVED, exact, means
 
 from calib.comparison.verdict import conclude
+from calib.inference.abc.model_choice import choose
 from calib.inference.error_model import draw_errors, scale_at
 from calib.inference.evidence import gain_by_halving
 from calib.inference.importance import fresh_check, log_error_density
-from calib.inference.model_choice import choose
 from calib.inference.problem import Problem
 
 

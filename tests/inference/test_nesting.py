@@ -7,9 +7,9 @@ from unittest.mock import Mock
 import numpy as np
 from test_neural_likelihood import NOISE, OBSERVED, means
 
-from calib.inference import nesting
-from calib.inference.calibration import rival_targets
-from calib.inference.emulator import new_emulator, predict
+from calib.inference.calibration import nesting
+from calib.inference.calibration.calibration import rival_targets
+from calib.inference.emulator.emulator import new_emulator, predict
 from calib.inference.problem import Problem, Run
 from calib.inference.record import Record
 

@@ -10,11 +10,12 @@ from numpyro.infer import MCMC, NUTS
 from scipy import stats
 from scipy.special import logsumexp
 
-from calib.inference import neural_likelihood, sampling
+from calib.inference import neural_likelihood
 from calib.inference.diagnostics import Check
+from calib.inference.emulator.target import Target
 from calib.inference.evidence import evidence
 from calib.inference.problem import NothingToLearnError, Problem, Run
-from calib.inference.target import Target
+from calib.inference.samplers import sampling
 
 NOISE = 0.15
 BUDGET = 1000

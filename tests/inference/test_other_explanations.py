@@ -8,10 +8,10 @@ import numpy as np
 import pytest
 from scipy.special import ndtri
 
-from calib.inference import emulator
 from calib.inference.cells import Cells
+from calib.inference.emulator import emulator
+from calib.inference.emulator.scouts import scouts
 from calib.inference.problem import Problem
-from calib.inference.scouts import scouts
 
 PROBLEM = Problem(3, np.zeros(12), np.full(12, -1), np.zeros(12))
 LEADER, RIVAL, WIDTH = np.array([1.5, -1.0]), np.array([-1.0, 1.5]), 0.1

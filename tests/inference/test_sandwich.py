@@ -3,7 +3,7 @@ import jax.numpy as jnp
 import numpy as np
 import pytest
 
-from calib.inference import sandwich
+from calib.inference.emulator import sandwich
 
 
 @pytest.mark.parametrize(("excess", "power"), [(0.5, 1), (1, 1), (2, 0.5), (4, 0.25)])

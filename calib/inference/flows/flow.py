@@ -14,7 +14,7 @@ from jax.nn import log_softmax, logsumexp, silu
 from jax.scipy.special import ndtr, ndtri
 from numpy.typing import NDArray
 
-from calib.inference.emulator import single
+from calib.inference.emulator.emulator import single
 
 WIDTH = 64
 _COMPONENTS = 8

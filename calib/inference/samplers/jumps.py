@@ -5,10 +5,10 @@ import numpy as np
 from scipy.special import ndtr, ndtri
 
 from calib.inference.cells import Cells
-from calib.inference.density import Density, log_likelihood_at
-from calib.inference.hamiltonian import Population
 from calib.inference.mixture import fit_mixture
 from calib.inference.problem import Floats
+from calib.inference.samplers.density import Density, log_likelihood_at
+from calib.inference.samplers.hamiltonian import Population
 
 _around = jax.jit(Cells.around)
 

@@ -9,7 +9,7 @@ import optax
 from jax import Array
 from numpy.typing import NDArray
 
-from calib.inference.flow import Flow, Weights, log_density
+from calib.inference.flows.flow import Flow, Weights, log_density
 
 _BATCH = 128
 _STEPS = 50

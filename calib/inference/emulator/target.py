@@ -11,9 +11,10 @@ from jax.scipy.special import ndtr
 from numpy.typing import NDArray
 from scipy import special
 
-from calib.inference import emulator, error_model, sandwich
+from calib.inference import error_model
 from calib.inference.cells import Cells
-from calib.inference.emulator import Emulator, predict, single
+from calib.inference.emulator import emulator, sandwich
+from calib.inference.emulator.emulator import Emulator, predict, single
 from calib.inference.error_model import ErrorModel
 from calib.inference.problem import Floats, Problem
 from calib.inference.record import Record

@@ -5,14 +5,14 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import ndtr, ndtri
 
-from calib.inference import flow
 from calib.inference.diagnostics import Check
 from calib.inference.error_model import draw_errors, scale_at
-from calib.inference.flow import Flow
-from calib.inference.flow_training import Examples, train
+from calib.inference.flows import flow
+from calib.inference.flows.flow import Flow
+from calib.inference.flows.flow_training import Examples, train
+from calib.inference.flows.scaling import Scaling, fit_scaling
 from calib.inference.problem import CHAINS, Floats, Posterior, Problem, Run
 from calib.inference.record import Record, check_size, prior_points
-from calib.inference.scaling import Scaling, fit_scaling
 
 DEFAULT_BUDGET = 10_000
 _MEMBERS = 2

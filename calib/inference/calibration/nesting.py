@@ -11,8 +11,8 @@ import jax
 import numpy as np
 
 from calib.inference.cells import Cells
-from calib.inference.emulator import Emulator, network_inputs, single
-from calib.inference.network import Network
+from calib.inference.emulator.emulator import Emulator, network_inputs, single
+from calib.inference.emulator.network import Network
 from calib.inference.problem import Floats, Problem
 from calib.inference.record import Record
 

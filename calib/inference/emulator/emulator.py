@@ -15,11 +15,11 @@ from jax import Array
 from numpy.typing import ArrayLike, NDArray
 from scipy.linalg import block_diag
 
-from calib.inference import network
 from calib.inference.cells import Cells
-from calib.inference.density import in_blocks
-from calib.inference.network import Examples, Network
+from calib.inference.emulator import network
+from calib.inference.emulator.network import Examples, Network
 from calib.inference.problem import Floats, Problem
+from calib.inference.samplers.density import in_blocks
 
 MEMBERS = 4
 MAX_STEPS = 2048

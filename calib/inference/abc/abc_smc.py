@@ -5,10 +5,10 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import ndtr, softmax
 
-from calib.inference.distances import Distance, learned_distance
+from calib.inference.abc.distances import Distance, learned_distance
+from calib.inference.abc.particles import Criterion, Particles, tolerance_for
 from calib.inference.error_model import scale_at
 from calib.inference.mixture import effective_size, fit_mixture, resample
-from calib.inference.particles import Criterion, Particles, tolerance_for
 from calib.inference.problem import CHAINS, Floats, Posterior, Problem, Run
 from calib.inference.record import check_size
 

@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from calib.inference.abc_smc import generations
-from calib.inference.distances import scaled_distance
+from calib.inference.abc.abc_smc import generations
+from calib.inference.abc.distances import scaled_distance
+from calib.inference.abc.particles import Criterion, Particles, tolerance_for
 from calib.inference.mixture import effective_size
-from calib.inference.particles import Criterion, Particles, tolerance_for
 from calib.inference.problem import NothingToLearnError, Problem, Progress, Simulate
 
 # With none of n particles left, the share that would pass is below 3/n, with 95% confidence.

@@ -9,8 +9,8 @@ import numpy as np
 from jax import Array
 from numpy.typing import NDArray
 
-from calib.inference.density import Density, in_blocks
 from calib.inference.problem import Floats
+from calib.inference.samplers.density import Density, in_blocks
 
 _ACCEPTANCE = 0.7
 

@@ -9,10 +9,10 @@ from collections.abc import Sequence
 import numpy as np
 from scipy.special import ndtr
 
-from calib.inference.density import BLOCK, log_likelihood_at
-from calib.inference.hamiltonian import Population, move
+from calib.inference.emulator.target import Target
 from calib.inference.problem import Floats
-from calib.inference.target import Target
+from calib.inference.samplers.density import BLOCK, log_likelihood_at
+from calib.inference.samplers.hamiltonian import Population, move
 
 _FAR = 4.0  # in the posterior's standard deviations
 _CANDIDATES = 1000

@@ -8,15 +8,16 @@ import jax
 import numpy as np
 from scipy.special import ndtr
 
-from calib.inference import nesting, sampling
-from calib.inference.emulator import Emulator, predict, single
+from calib.inference.calibration import nesting
+from calib.inference.emulator.emulator import Emulator, predict, single
+from calib.inference.emulator.target import Target
 from calib.inference.error_model import draw_errors, scale_at
 from calib.inference.evidence import rough_log_evidence
 from calib.inference.importance import ROUND
 from calib.inference.problem import Floats, NothingToLearnError, Problem, Run
 from calib.inference.record import Record, prior_points
-from calib.inference.target import Target
-from calib.inference.tempering import temper
+from calib.inference.samplers import sampling
+from calib.inference.samplers.tempering import temper
 
 DEFAULT_BUDGET = 6000
 _PARTICLES = 128

@@ -7,11 +7,11 @@ from typing import NamedTuple
 import numpy as np
 from arviz_stats.base import array_stats
 
-from calib.inference.density import Density
-from calib.inference.hamiltonian import Population, move
-from calib.inference.jumps import jump
 from calib.inference.problem import CHAINS, Floats
-from calib.inference.tempering import temper
+from calib.inference.samplers.density import Density
+from calib.inference.samplers.hamiltonian import Population, move
+from calib.inference.samplers.jumps import jump
+from calib.inference.samplers.tempering import temper
 
 SNAPSHOTS = 4
 _KEPT_PARTICLES = 256

@@ -10,14 +10,14 @@ from jax import Array
 from jax.scipy.special import ndtr, ndtri
 from numpy.typing import NDArray
 
-from calib.inference import flow
 from calib.inference.cells import Cells
-from calib.inference.emulator import single
-from calib.inference.flow import Flow
-from calib.inference.flow_training import Examples, train
+from calib.inference.emulator.emulator import single
+from calib.inference.flows import flow
+from calib.inference.flows.flow import Flow
+from calib.inference.flows.flow_training import Examples, train
+from calib.inference.flows.scaling import Scaling, fit_scaling
 from calib.inference.problem import Floats, Problem
 from calib.inference.record import Record
-from calib.inference.scaling import Scaling, fit_scaling
 
 _MEMBERS = 2
 _FOLDS = 10

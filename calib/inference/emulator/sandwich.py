@@ -14,8 +14,8 @@ from jax.scipy.special import ndtr
 from scipy.optimize import brentq
 from scipy.special import ndtri
 
-from calib.inference import emulator
-from calib.inference.emulator import Emulator
+from calib.inference.emulator import emulator
+from calib.inference.emulator.emulator import Emulator
 from calib.inference.error_model import ErrorModel
 from calib.inference.problem import Floats
 from calib.inference.record import Record

@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 import numpy as np
 from scipy.special import logsumexp, ndtr, ndtri
 
-from calib.inference.distances import Distance
+from calib.inference.abc.distances import Distance
 from calib.inference.error_model import draw_errors, scale_at
 from calib.inference.mixture import Mixture, blend, fit_mixture, standard_normal
 from calib.inference.problem import Floats, Problem, Simulate

@@ -10,11 +10,11 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import logsumexp
 
-from calib.inference.density import Density, log_likelihood_at
-from calib.inference.hamiltonian import Population, move
-from calib.inference.jumps import jump
 from calib.inference.mixture import effective_size, resample
 from calib.inference.problem import Floats
+from calib.inference.samplers.density import Density, log_likelihood_at
+from calib.inference.samplers.hamiltonian import Population, move
+from calib.inference.samplers.jumps import jump
 
 _KEPT_SHARE = 0.6
 _WIDEST, _NARROWEST = 300.0, 3e-5

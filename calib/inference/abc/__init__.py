@@ -1,0 +1,1 @@
+"""Approximate Bayesian computation by sequential Monte Carlo."""

@@ -1,0 +1,1 @@
+"""Conditional normalising flows, and the engine that trains them on the prior."""
