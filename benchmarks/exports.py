@@ -10,8 +10,8 @@ from unittest.mock import patch
 import pandas
 
 from benchmarks.reading import random_corpus, surname
-from tests.data import export_samples
-from tests.data.export_samples import WRITERS, Paper, table_rows
+from tests.calib.data import export_samples
+from tests.calib.data.export_samples import WRITERS, Paper, table_rows
 
 
 def write_export(form: str, count: int, path: Path) -> None:

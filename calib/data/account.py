@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field
 from typing import Any
 
-from calib.data.authors import AuthorCounts
+from calib.data.linking.authors import AuthorCounts
 
 _FILES_LISTED = 10
 

@@ -2,9 +2,9 @@
 
 from pathlib import Path
 
-from calib.data.formats import read_table
-from calib.data.layout import Layout
 from calib.data.record import RecordError
+from calib.data.sources import read_table
+from calib.data.tables.layout import Layout
 from calib.errors import InputError
 
 

@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from calib.data.account import Account
-from calib.data.formats import Source
 from calib.data.options import MODEL_MAX_TEAM
 from calib.data.record import Database, Record
+from calib.data.sources import Source
 from simulator.corpus import Corpus
 
 FEWEST_PAPERS = 500

@@ -67,7 +67,7 @@ def _read(loaded: LoadedStudy, say: Callable[[str], None]) -> Reading:
     if not data.openalex:
         return read_corpus(loaded.frames or loaded.files(), ReadOptions(**options))
 
-    from calib.data.openalex_download import download
+    from calib.data.download.journal import download
 
     def report(fetched: int, total: int) -> None:
         if fetched % 2000 < 100 or fetched == total:

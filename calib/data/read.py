@@ -13,13 +13,13 @@ from numpy.typing import NDArray
 from calib.data import cautions, limits
 from calib.data.account import Account, FileAccount
 from calib.data.aliases import read_aliases
-from calib.data.authors import identify_authors
-from calib.data.duplicates import merge_duplicates
-from calib.data.filters import NO_YEAR, common_types, fill_years, select, years_of
-from calib.data.formats import Source, read_source
+from calib.data.linking.authors import identify_authors
+from calib.data.linking.duplicates import merge_duplicates
+from calib.data.linking.filters import NO_YEAR, common_types, fill_years, select, years_of
+from calib.data.linking.references import Citations, Rule, match_references
 from calib.data.options import ReadOptions
 from calib.data.record import Record
-from calib.data.references import Citations, Rule, match_references
+from calib.data.sources import Source, read_source
 from calib.errors import InputError
 from simulator.corpus import Corpus
 

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from contextlib import suppress
 from unicodedata import normalize
 
-from calib.data.layout import Layout
 from calib.data.record import MISSING, Database, Record, RecordError, parse_doi, parse_year
+from calib.data.tables.layout import Layout
 from calib.errors import InputError
 
 _COLUMNS = {

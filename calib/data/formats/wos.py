@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import TextIO
 
-from calib.data.layout import Layout
 from calib.data.record import Database, Record, RecordError, author_line, lines, parse_doi, parse_year
+from calib.data.tables.layout import Layout
 from calib.errors import InputError
 
 # The field tags that matter here, each with its heading in the Excel export.

@@ -3,9 +3,9 @@
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Sequence
 
-from calib.data.formats import Source
 from calib.data.names import fold, parse_name
 from calib.data.record import Database, Record
+from calib.data.sources import Source
 from calib.errors import InputError
 
 Copies = tuple[Record, ...]

@@ -148,7 +148,7 @@ def test_reading_text_loads_no_heavy_library(tmp_path):
         "print({'jax', 'numba', 'pandas', 'pyarrow', 'httpx'} & set(sys.modules))"
     )
     command = [sys.executable, "-c", script, tmp_path / "table.csv"]
-    assert subprocess.check_output(command, cwd=Path(__file__).parents[2], text=True).strip() == "set()"
+    assert subprocess.check_output(command, cwd=Path(__file__).parents[3], text=True).strip() == "set()"
 
 
 def table(tmp_path, text):

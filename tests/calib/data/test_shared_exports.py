@@ -6,10 +6,10 @@ from pathlib import Path
 import pytest
 from export_samples import shape
 
-from calib.data import references
+from calib.data.linking import references
 from calib.data.read import read_corpus
 
-DATA = Path(__file__).parents[3] / "shared" / "data"
+DATA = Path(__file__).parents[4] / "shared" / "data"
 pytestmark = pytest.mark.skipif(not DATA.is_dir(), reason="the real data, ../shared/data, are absent")
 
 

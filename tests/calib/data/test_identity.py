@@ -5,7 +5,7 @@ import json
 import pytest
 from export_samples import EXPECTED, PAPERS, Paper, as_csv, read, scopus_rows, shape, works, wos_plain
 
-from calib.data import references
+from calib.data.linking import references
 from calib.data.names import parse_name
 from calib.errors import InputError
 

@@ -6,9 +6,11 @@ from itertools import chain, islice
 from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO, NamedTuple, TypeVar
 
-from calib.data import delimited, files, grids, lens, limits, openalex, scopus, table, wos
-from calib.data.layout import HEADER_WITHIN, Layout, Rows, read_rows, recognise
+from calib.data import files, limits
+from calib.data.formats import lens, openalex, scopus, table, wos
 from calib.data.record import Database, Record
+from calib.data.tables import delimited, grids
+from calib.data.tables.layout import HEADER_WITHIN, Layout, Rows, read_rows, recognise
 from calib.errors import InputError
 
 if TYPE_CHECKING:

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from itertools import chain, zip_longest
 from typing import Any, TextIO
 
-from calib.data.layout import Layout
 from calib.data.record import Database, Record, RecordError, author_line, lines, parse_doi, parse_year
+from calib.data.tables.layout import Layout
 from calib.errors import InputError
 
 Work = dict[str, Any]

@@ -7,11 +7,11 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from calib.data.duplicates import Copies
+from calib.data.linking.duplicates import Copies
+from calib.data.linking.references import Citations
 from calib.data.names import fold
 from calib.data.options import ReadOptions
 from calib.data.record import Record
-from calib.data.references import Citations
 from calib.errors import InputError, suggestion
 
 Mask = NDArray[np.bool_]

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
-from calib.data.duplicates import Copies
+from calib.data.linking.duplicates import Copies
 from calib.data.names import fold, parse_name
 from calib.data.record import Record
 

@@ -4,8 +4,8 @@ import re
 from dataclasses import replace
 from itertools import zip_longest
 
-from calib.data.layout import Layout
 from calib.data.record import Database, Record, author_line, lines, parse_doi, parse_year
+from calib.data.tables.layout import Layout
 
 _INITIALS = r"(?:-?[^\W\d]{1,2}\.[- ]?)+"
 _SUFFIX = r"(?:Jr|Sr|I{2,3}|IV)\.?"

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from itertools import chain
 from typing import TypeVar
 
-from calib.data.layout import Layout, Rows, recognise
+from calib.data.tables.layout import Layout, Rows, recognise
 from calib.errors import InputError
 
 T = TypeVar("T")

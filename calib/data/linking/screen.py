@@ -5,7 +5,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from calib.data.index import Index
+from calib.data.linking.index import Index
 
 
 def may_match(references: list[str], index: Index) -> NDArray[np.bool_]:

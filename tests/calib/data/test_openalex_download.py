@@ -9,8 +9,8 @@ from urllib.parse import parse_qsl, urlsplit
 
 import pytest
 
-from calib.data.openalex_api import Service
-from calib.data.openalex_download import download
+from calib.data.download.api import Service
+from calib.data.download.journal import download
 from calib.data.options import OpenAlexQuery
 from calib.data.read import read_corpus
 from calib.errors import InputError

@@ -10,8 +10,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from calib.data.duplicates import Copies
-from calib.data.index import TITLE_START, Index, place
+from calib.data.linking.duplicates import Copies
+from calib.data.linking.index import TITLE_START, Index, place
 from calib.data.names import fold
 from calib.data.record import Database, parse_doi
 
@@ -78,7 +78,7 @@ def _match_batch(
         rows[1] = list(map(index.ids.get, references, repeat(-1)))
     unmatched = rows[1] < 0
     if match is _match_wos and len(references) >= _WORTH_SCREENING:
-        from calib.data.screen import may_match
+        from calib.data.linking.screen import may_match
 
         unmatched = may_match(references, index)
     found = list(map(match, compress(references, unmatched.tolist()), repeat(index)))

@@ -1,7 +1,7 @@
 """Lens CSV, which has ids for works but not for authors."""
 
-from calib.data.layout import Layout
 from calib.data.record import Database, Record, author_line, lines, parse_doi, parse_year
+from calib.data.tables.layout import Layout
 
 
 def _record(fields: dict[str, str]) -> Record:

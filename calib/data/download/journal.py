@@ -15,8 +15,8 @@ from platformdirs import user_cache_path
 
 from calib.atomic import written_whole
 from calib.data import limits
-from calib.data.openalex import COMPLETE, Work, authors_cut, short_id
-from calib.data.openalex_api import RefusedError, Service, connect, get
+from calib.data.download.api import RefusedError, Service, connect, get
+from calib.data.formats.openalex import COMPLETE, Work, authors_cut, short_id
 from calib.data.options import OpenAlexQuery
 from calib.errors import InputError
 

@@ -8,7 +8,7 @@ from zipfile import BadZipFile, ZipFile, is_zipfile
 import numpy as np
 
 from calib.data import limits
-from calib.data.layout import Rows
+from calib.data.tables.layout import Rows
 from calib.errors import InputError
 
 if TYPE_CHECKING:

@@ -1,0 +1,1 @@
+"""Fetching a journal from OpenAlex."""

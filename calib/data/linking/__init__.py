@@ -1,0 +1,1 @@
+"""Records in, a corpus out: duplicates, authors and references."""

@@ -1,0 +1,1 @@
+"""Tables of any kind, as text under a header."""
