@@ -19,7 +19,7 @@ from benchmarks.synthetic import fitted, synthetic_job
 from calib.inference.emulator.emulator import predict, single
 from calib.inference.engines import ENGINES
 from calib.inference.samplers import sampling
-from calib.job import plan_jobs
+from calib.runs.job import plan_jobs
 from calib.study.loading import load_study
 
 OTHERS = "abc-smc", "npe"

@@ -12,8 +12,8 @@ import numpy as np
 import xarray
 
 import simulator
-from calib.job import plan_jobs
 from calib.results.indicator import indicator_error
+from calib.runs.job import plan_jobs
 from calib.study.loading import load_study
 from priors.notation import bounds
 from simulator.core import available_cores

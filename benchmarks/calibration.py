@@ -12,12 +12,12 @@ import numpy as np
 
 import calib
 from benchmarks.fits import RUNS
+from calib.cli.progress import plain_console
 from calib.inference.calibration import calibration
 from calib.inference.emulator.target import Target
 from calib.inference.problem import Run
-from calib.job import plan_jobs
-from calib.progress import plain_console
-from calib.runs.workshop import workshop
+from calib.runs.job import plan_jobs
+from calib.runs.resources import workshop
 from calib.simulate import main as simulate
 from calib.study.loading import load_study
 

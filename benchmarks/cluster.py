@@ -17,10 +17,10 @@ from threading import Timer
 import numpy as np
 from distributed import Client, LocalCluster
 
-from calib.job import plan_jobs
-from calib.progress import plain_console
+from calib.cli.progress import plain_console
 from calib.runs import store
-from calib.runs.workshop import workshop
+from calib.runs.job import plan_jobs
+from calib.runs.resources import workshop
 from calib.study.loading import load_study
 
 COUNT, TURNS = 100, 3

@@ -18,7 +18,7 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks.baseline import baseline_seconds
-from calib.inference.tree import read_tree
+from calib.runs.tree import read_tree
 
 RUNS = Path("runs/benchmarks")
 

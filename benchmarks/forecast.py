@@ -13,9 +13,9 @@ import pandas
 import calib
 import simulator
 from benchmarks.fits import RUNS
-from calib.data.observed import observe
 from calib.data.write import write_table
 from calib.study.loading import load_study
+from calib.study.observed import observe
 from simulator.model import Schedule
 
 MODEL, DRAWS = simulator.MODELS["hypergraph"], 60

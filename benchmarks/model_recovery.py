@@ -13,9 +13,9 @@ import numpy as np
 import calib
 from benchmarks.fits import RUNS, remembered
 from benchmarks.synthetic import drawn_corpus
-from calib.comparison.running import DEFAULT_MODELS
 from calib.data.write import write_table
-from calib.inference.tree import read_tree
+from calib.runs.tree import read_tree
+from calib.workflows.comparing import DEFAULT_MODELS
 
 FOLDER, PAPERS = RUNS / "model-recovery", 2000
 

@@ -14,11 +14,11 @@ from pathlib import Path
 
 import xarray
 
-from calib.job import plan_jobs
-from calib.reporting.analyses import save_analyses
 from calib.reporting.page import write_report
 from calib.runs.executors import threads
+from calib.runs.job import plan_jobs
 from calib.study.loading import load_study
+from calib.workflows.analyses import save_analyses
 from simulator.core import grow
 from simulator.corpus import Corpus
 from simulator.summaries.measure import summarize

@@ -14,8 +14,8 @@ from pathlib import Path
 import numpy as np
 
 from calib.inference.engines import ENGINES
-from calib.inference.tree import read_tree
 from calib.runs import store
+from calib.runs.tree import read_tree
 
 KILLS, INTERRUPTS, BUDGET = 20, 3, 1000
 STUDY = Path("tests/stored/study.yaml")

@@ -5,13 +5,13 @@ from itertools import count
 import numpy as np
 
 import simulator
-from calib.data.observed import Observed
-from calib.fitting import fit_job
-from calib.job import Job
-from calib.progress import plain_console
+from calib.cli.progress import plain_console
 from calib.results.result import Result
-from calib.runs.workshop import workshop
+from calib.runs.job import Job
+from calib.runs.resources import workshop
+from calib.study.observed import Observed
 from calib.study.schema import Inference
+from calib.workflows.fitting import fit_job
 from priors import prior_for
 from simulator.corpus import Corpus
 from simulator.summaries.catalog import DEFAULT_SUMMARIES, look_up

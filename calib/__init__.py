@@ -7,14 +7,14 @@ from calib.errors import InputError
 
 # Loaded on first use, so that `--help` answers at once.
 _HOMES = {
-    "ModelError": "plain",
-    "NotConvergedWarning": "plain",
-    "check_study": "checking.running",
-    "compare_models": "comparison.running",
-    "emulator": "reuse",
-    "estimator": "reuse",
-    "infer": "plain",
-    "run_study": "fitting",
+    "ModelError": "api.infer",
+    "NotConvergedWarning": "api.infer",
+    "check_study": "workflows.checking",
+    "compare_models": "workflows.comparing",
+    "emulator": "api.reuse",
+    "estimator": "api.reuse",
+    "infer": "api.infer",
+    "run_study": "workflows.fitting",
 }
 __all__ = ["InputError", *_HOMES]
 

@@ -4,7 +4,7 @@ import sys
 from argparse import ArgumentParser, Namespace
 from collections.abc import Sequence
 
-from calib import command
+from calib.cli import command
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -17,7 +17,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
 
 def _compare(options: Namespace) -> None:
-    from calib.comparison.running import compare_models
+    from calib.workflows.comparing import compare_models
 
     compare_models(**vars(options))
 

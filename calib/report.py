@@ -5,7 +5,7 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Sequence
 from pathlib import Path
 
-from calib import command
+from calib.cli import command
 
 
 def main(arguments: Sequence[str] | None = None) -> int:

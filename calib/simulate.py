@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from calib import command
+from calib.cli import command
 from calib.errors import InputError
 
 if TYPE_CHECKING:
@@ -59,7 +59,7 @@ def _simulate(options: Namespace) -> None:
     print(f"Wrote {counts} and {len(corpus.references.items):,} citations to {options.out}")
 
 
-def _size(model: "Model", options: Namespace) -> "Size":
+def _size(model: Model, options: Namespace) -> Size:
     from simulator.model import Size
 
     if options.like:
@@ -69,9 +69,9 @@ def _size(model: "Model", options: Namespace) -> "Size":
     )
 
 
-def _size_like(model: "Model", files: Sequence[str]) -> "Size":
-    from calib.data.observed import observe
+def _size_like(model: Model, files: Sequence[str]) -> Size:
     from calib.study.loading import load_study
+    from calib.study.observed import observe
     from simulator.model import Schedule, Size
 
     if not model.scheduled:

@@ -6,7 +6,7 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Sequence
 from pathlib import Path
 
-from calib import command
+from calib.cli import command
 from calib.formatting import number
 
 
@@ -23,8 +23,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
 
 def _summarize(options: Namespace) -> None:
-    from calib.data.observed import observe
     from calib.study.loading import load_study
+    from calib.study.observed import observe
     from simulator.summaries.catalog import DEFAULT_SUMMARIES, SUMMARIES
 
     def say(line: str) -> None:
@@ -32,7 +32,7 @@ def _summarize(options: Namespace) -> None:
 
     loaded = load_study(options.files)
     if options.out and loaded.study.models:  # they go into the study to share
-        from calib.job import check_models
+        from calib.runs.job import check_models
 
         check_models(loaded)
     added = loaded.study.summaries.add
@@ -46,7 +46,7 @@ def _summarize(options: Namespace) -> None:
         name: int(value) if SUMMARIES[name].kind == "count" else value for name, value in observed.figures.items()
     }
     if options.out:
-        from calib.reporting.corpus_folder import write_corpus_folder
+        from calib.workflows.summarizing import write_corpus_folder
 
         write_corpus_folder(options.out, loaded, observed, figures, force=options.force)
         say(f"Wrote {options.out / 'report.html'}" + (", and study.yaml to share" if observed.account else ""))

@@ -37,14 +37,18 @@ def reference_data():
 @pytest.fixture
 def no_report(monkeypatch):
     """For tests of the numbers, which need not wait for the figures."""
-    monkeypatch.setattr("calib.fitting.save_analyses", lambda *_: None)
-    for module in "calib.fitting", "calib.comparison.running":
+    monkeypatch.setattr("calib.workflows.fitting.save_analyses", lambda *_: None)
+    for module in "calib.workflows.fitting", "calib.workflows.comparing":
         monkeypatch.setattr(f"{module}.write_report", lambda folder: (folder / "report.html").touch())
 
 
 @pytest.fixture
 def hasty(monkeypatch):
     """For tests of what a fit does with its budget and its files, which need no precise draws or evidence."""
-    for name, value in {"sampling._EFFORTS": [(1, 1)], "evidence._RUNS": 2, "evidence._PARTICLES": 128}.items():
+    for name, value in {
+        "samplers.sampling._EFFORTS": [(1, 1)],
+        "evidence._RUNS": 2,
+        "evidence._PARTICLES": 128,
+    }.items():
         monkeypatch.setattr(f"calib.inference.{name}", value)
     monkeypatch.setattr("calib.inference.neural_likelihood._ROUNDS", 2)

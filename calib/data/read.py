@@ -47,7 +47,7 @@ def _collector_paused() -> Iterator[None]:
 
 
 @_collector_paused()
-def read_corpus(sources: Sequence["Path | DataFrame"], options: ReadOptions | None = None) -> Reading:
+def read_corpus(sources: Sequence[Path | DataFrame], options: ReadOptions | None = None) -> Reading:
     """Read files and data frames as one corpus, sorted by year and then by id."""
     options = options or ReadOptions()
     aliases = read_aliases(options.aliases) if options.aliases else {}
@@ -104,7 +104,7 @@ def read_corpus(sources: Sequence["Path | DataFrame"], options: ReadOptions | No
     return Reading(corpus, selection.before / len(order), replace(account, warnings=warnings))
 
 
-def _read_sources(sources: Sequence["Path | DataFrame"]) -> list[Source]:
+def _read_sources(sources: Sequence[Path | DataFrame]) -> list[Source]:
     if not isinstance(sources, Sequence) or isinstance(sources, str):
         raise TypeError("give the files or data frames in a list, even if there is only one")
     read, total = [], 0

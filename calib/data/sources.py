@@ -29,7 +29,7 @@ class Source(NamedTuple):
     records: list[Record]
 
 
-def read_source(source: "Path | str | DataFrame", position: int) -> Source:
+def read_source(source: Path | str | DataFrame, position: int) -> Source:
     if isinstance(source, str | os.PathLike):
         name = str(source)
         found, records = _read_file(Path(source))

@@ -15,7 +15,7 @@ class Cells(NamedTuple):
     edges: Array
 
     @classmethod
-    def of(cls, problem: Problem) -> "Cells":
+    def of(cls, problem: Problem) -> Cells:
         edges = np.zeros((problem.dimension, max(map(len, problem.cells.values()), default=1)), np.float32)
         for axis, given in problem.cells.items():
             edges[axis] = np.pad(given, (0, edges.shape[1] - len(given)), constant_values=1)

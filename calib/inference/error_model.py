@@ -24,7 +24,7 @@ class ErrorModel(NamedTuple):
     known_variance: Array  # [summaries]
 
     @classmethod
-    def of(cls, problem: Problem) -> "ErrorModel":
+    def of(cls, problem: Problem) -> ErrorModel:
         membership = problem.groups[:, None] == np.unique(problem.groups[problem.groups >= 0])
         return cls(jnp.asarray(np.float32(membership)), jnp.asarray(np.float32(problem.known_error**2)))
 

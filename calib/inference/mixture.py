@@ -40,10 +40,10 @@ class Mixture(NamedTuple):
             noise[chosen == component] = noise[chosen == component] @ root.T
         return noise
 
-    def widened(self, factor: float) -> "Mixture":
+    def widened(self, factor: float) -> Mixture:
         return self._replace(roots=factor * self.roots)
 
-    def widened_within_prior(self, factor: float) -> "Mixture":
+    def widened_within_prior(self, factor: float) -> Mixture:
         """No direction grows past the standard normal's width. In many dimensions, that would waste most draws."""
         variances, directions = np.linalg.eigh(self.roots @ self.roots.mT)
         variances = np.clip(variances, np.minimum(factor**2 * variances, 1), None)

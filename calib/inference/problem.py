@@ -44,7 +44,7 @@ class Problem:
         if not np.isfinite(self.observed).all():
             raise ValueError("every observed summary must be a finite number")
 
-    def only(self, kept: NDArray[np.bool_]) -> "Problem":
+    def only(self, kept: NDArray[np.bool_]) -> Problem:
         """The same problem, on some of its summaries."""
         return replace(self, observed=self.observed[kept], groups=self.groups[kept], known_error=self.known_error[kept])
 

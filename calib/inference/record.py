@@ -21,7 +21,7 @@ class Record:
     rounds: Floats
 
     @classmethod
-    def empty(cls, problem: Problem) -> "Record":
+    def empty(cls, problem: Problem) -> Record:
         return cls(np.empty((0, problem.dimension)), np.empty((0, len(problem.observed))), np.empty(0))
 
     def __len__(self) -> int:
@@ -39,30 +39,30 @@ class Record:
     def succeeded(self) -> NDArray[np.bool_]:
         return np.asarray(np.isfinite(self.summaries).all(axis=1))
 
-    def where(self, chosen: NDArray[np.bool_]) -> "Record":
+    def where(self, chosen: NDArray[np.bool_]) -> Record:
         return Record(self.points[chosen], self.summaries[chosen], self.rounds[chosen])
 
-    def only(self, kept: NDArray[np.bool_]) -> "Record":
+    def only(self, kept: NDArray[np.bool_]) -> Record:
         """With some of the summaries. A failure in any other still counts."""
         return Record(self.points, np.where(self.succeeded[:, None], self.summaries[:, kept], np.nan), self.rounds)
 
-    def blanked(self, places: list[int]) -> "Record":
+    def blanked(self, places: list[int]) -> Record:
         """As if these had failed, which leaves the others in their places."""
         summaries = self.summaries.copy()
         summaries[places] = np.nan
         return Record(self.points, summaries, self.rounds)
 
-    def latest(self) -> "Record":
+    def latest(self) -> Record:
         return self.where(self.rounds == self.last_round)
 
-    def extended(self, simulate: Simulate, points: Floats) -> "Record":
+    def extended(self, simulate: Simulate, points: Floats) -> Record:
         return Record(
             np.vstack([self.points, points]),
             np.vstack([self.summaries, simulate(self.last_round + 1, points)]),
             np.append(self.rounds, np.full(len(points), self.last_round + 1)),
         )
 
-    def checked(self, simulate: Simulate, draws: Floats, count: int) -> "Record":
+    def checked(self, simulate: Simulate, draws: Floats, count: int) -> Record:
         """With a round of fresh simulations, at draws taken evenly from all chains."""
         draws = draws.reshape(-1, draws.shape[-1])
         return self.extended(simulate, draws[np.linspace(0, len(draws), count, endpoint=False).astype(int)])

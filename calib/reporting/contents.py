@@ -5,8 +5,6 @@ from pathlib import Path
 from calib.data.account import Account
 from calib.errors import InputError
 from calib.reporting.document import Document, Section
-from calib.reporting.reading import read_account, read_analyses, read_comparison, read_fit
-from calib.reporting.saved import Analyses, Comparison, Fit, Measured, Predicted
 from calib.reporting.sections import (
     advantage,
     collaboration,
@@ -18,6 +16,8 @@ from calib.reporting.sections import (
     posterior,
     verdict,
 )
+from calib.results.reading import read_account, read_analyses, read_comparison, read_fit
+from calib.results.schema import Analyses, Comparison, Fit, Measured, Predicted
 
 
 def document_of(folder: Path) -> Document:

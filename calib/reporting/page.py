@@ -9,9 +9,9 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from calib.atomic import written_whole
 from calib.errors import InputError
-from calib.plots.figures import rendered
 from calib.reporting.contents import document_of
 from calib.reporting.document import Document, Picture, Table
+from calib.reporting.plots.figures import rendered
 from calib.reporting.tables import as_csv, as_latex, shown
 from calib.runs.executors import spread
 

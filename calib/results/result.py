@@ -12,8 +12,8 @@ from scipy.stats import qmc
 
 from calib.inference.error_model import scale_at
 from calib.inference.problem import Floats, Posterior
-from calib.job import Job
 from calib.results.indicator import INDICATORS, indicator_error
+from calib.runs.job import Job
 from calib.runs.store import Batch
 from simulator.core import Status
 from simulator.model import Parameter

@@ -10,10 +10,10 @@ import numpy as np
 from xarray import DataArray, DataTree
 
 from calib.atomic import written_whole
-from calib.inference.tree import tree_of
 from calib.results.result import Result
 from calib.results.verdict import cautions_about, out_of_reach, warnings_about
 from calib.runs.folder import write_json
+from calib.runs.tree import tree_of
 
 _PACKAGES = ("coevolution-calib", "jax", "numba", "numpy", "numpyro", "optax", "arviz")
 

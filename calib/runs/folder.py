@@ -40,7 +40,7 @@ class Manifest:
     def finish(self, folder: Path, simulations: int) -> None:
         Manifest(self.job, self.budgets, [*self.spent[: len(self.budgets) - 1], simulations]).save(folder)
 
-    def continued(self, budget: int | None) -> "Manifest | None":
+    def continued(self, budget: int | None) -> Manifest | None:
         """What this run becomes when it is asked for with this budget, or None if that is another run.
 
         An extension that has not ended can be given up. No budget asks for the default run, however far extended.

@@ -9,12 +9,12 @@ from pathlib import Path
 
 import numpy as np
 
+from calib.cli.progress import Tracker
 from calib.errors import InputError
 from calib.inference.problem import Floats
-from calib.job import Job
-from calib.progress import Tracker
 from calib.runs import store
 from calib.runs.folder import fingerprint
+from calib.runs.job import Job
 from calib.runs.store import Batch
 from calib.runs.task import Task, run_task
 from simulator.core import Outcome, Seed

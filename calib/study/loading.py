@@ -25,7 +25,7 @@ class LoadedStudy:
     name: str
     origin: Origin
     folder: Path
-    frames: "tuple[DataFrame, ...]" = ()
+    frames: tuple[DataFrame, ...] = ()
 
     def files(self) -> list[Path]:
         """The corpus files, with each pattern's matches in order of name."""
@@ -47,7 +47,7 @@ def bundled_studies() -> dict[str, Path]:
     return {path.stem: path for path in sorted(Path(studies.__file__).parent.glob("*.yaml"))}
 
 
-def load_study(given: "str | Path | DataFrame | Iterable[str | Path | DataFrame]") -> LoadedStudy:
+def load_study(given: str | Path | DataFrame | Iterable[str | Path | DataFrame]) -> LoadedStudy:
     single = isinstance(given, str | Path | Mapping) or _is_frame(given) or not isinstance(given, Iterable)
     sources: list[Any] = [given] if single else list(cast(Iterable[Any], given))
     if sources and all(map(_is_frame, sources)):

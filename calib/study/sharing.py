@@ -4,8 +4,8 @@ from collections.abc import Mapping
 
 import yaml
 
-from calib.data.observed import Observed
 from calib.study.loading import LoadedStudy
+from calib.study.observed import Observed
 
 
 def shared_study(loaded: LoadedStudy, observed: Observed, figures: Mapping[str, float], records: int) -> str:

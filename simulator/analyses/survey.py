@@ -40,7 +40,7 @@ class Survey:
     scalars: dict[str, float] = field(default_factory=dict)
     curves: dict[str, Curve] = field(default_factory=dict)
 
-    def __or__(self, other: "Survey") -> "Survey":
+    def __or__(self, other: Survey) -> Survey:
         return Survey(self.scalars | other.scalars, self.curves | other.curves)
 
 

@@ -49,7 +49,7 @@ def parquet_rows(file: BinaryIO, name: str) -> Rows:
         raise InputError(f"{name}: the Parquet file is cut short or damaged. Save it again.") from error
 
 
-def frame_rows(frame: "DataFrame", name: str) -> Rows:
+def frame_rows(frame: DataFrame, name: str) -> Rows:
     limits.check_records(len(frame), name)
     if frame.index.name is not None and frame.index.name not in frame.columns:
         frame = frame.reset_index()

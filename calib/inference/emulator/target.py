@@ -32,11 +32,11 @@ class Target(NamedTuple):
     power: Array
 
     @classmethod
-    def of(cls, trained: Emulator, problem: Problem) -> "Target":
+    def of(cls, trained: Emulator, problem: Problem) -> Target:
         return cls(trained, ErrorModel.of(problem), single(problem.observed), single(1))
 
     @classmethod
-    def untrained(cls, problem: Problem, record: Record, random: np.random.Generator) -> "Target":
+    def untrained(cls, problem: Problem, record: Record, random: np.random.Generator) -> Target:
         return cls.of(emulator.new_emulator(random, problem, record.summaries[record.succeeded]), problem)
 
     @property
@@ -80,14 +80,14 @@ class Target(NamedTuple):
     def powers(self, record: Record) -> Floats:
         return sandwich.powers(self.emulator, self.errors, record)
 
-    def calibrated(self, powers: Floats, positions: Floats) -> "Target":
+    def calibrated(self, powers: Floats, positions: Floats) -> Target:
         """With that one of the `powers` which suits the τ of these draws."""
         scale = error_model.scale_at(special.ndtr(np.median(positions[:, self.dimension])))
         return self._replace(power=single(np.interp(np.log(scale), np.log(sandwich.SCALES), powers)))
 
     def learn(
         self, record: Record, *, final: bool, capacity: int, random: np.random.Generator, pool: Executor
-    ) -> "Target":
+    ) -> Target:
         # Steps follow the data: longer training on few simulations memorises them, and the posterior comes out narrow.
         steps = int((2.5 if final else 1) * np.clip(len(record) / 2, 150, 800))
         scarcity = max(_AMPLE * self.dimension / len(record), 1)
@@ -105,7 +105,7 @@ class Target(NamedTuple):
         )
         return self._replace(emulator=trained)
 
-    def capped(self, record: Record) -> "Target":
+    def capped(self, record: Record) -> Target:
         return self._replace(emulator=emulator.capped(self.emulator, record.points, _relevance(record)))
 
     def residuals(self, record: Record, random: np.random.Generator) -> Floats:

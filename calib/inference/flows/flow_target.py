@@ -30,7 +30,7 @@ class FlowTarget(NamedTuple):
     observed: Array  # already scaled
 
     @classmethod
-    def untrained(cls, problem: Problem, record: Record, random: np.random.Generator) -> "FlowTarget":
+    def untrained(cls, problem: Problem, record: Record, random: np.random.Generator) -> FlowTarget:
         usable, cells = record.where(record.succeeded), Cells.of(problem)
         scaling = fit_scaling(usable.summaries)
         context, values = _context_of(cells, usable), scaling(usable.summaries, random)
@@ -71,7 +71,7 @@ class FlowTarget(NamedTuple):
 
     def learn(
         self, record: Record, *, final: bool, capacity: int, random: np.random.Generator, pool: Executor
-    ) -> "FlowTarget":
+    ) -> FlowTarget:
         values = np.nan_to_num(self.scaling(record.summaries, random))
         examples = Examples(
             _context_of(self.cells, record), values.astype(np.float32), record.succeeded.astype(np.float32)
@@ -92,7 +92,7 @@ class FlowTarget(NamedTuple):
         gaps = np.float32(self.scaling(record.summaries[record.succeeded])) - np.asarray(self.observed)
         return int(np.sum((gaps.min(axis=0) > 0) | (gaps.max(axis=0) < 0)))
 
-    def learned(self, varying: NDArray[np.bool_], values: Floats) -> "FlowTarget":
+    def learned(self, varying: NDArray[np.bool_], values: Floats) -> FlowTarget:
         return self._replace(scaling=self.scaling._replace(columns=np.flatnonzero(varying)))
 
 

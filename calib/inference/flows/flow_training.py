@@ -25,7 +25,7 @@ class Examples(NamedTuple):
     values: NDArray[np.float32]
     succeeded: NDArray[np.float32]
 
-    def rows(self, chosen: NDArray[np.intp]) -> "Examples":
+    def rows(self, chosen: NDArray[np.intp]) -> Examples:
         return Examples(*(column[chosen] for column in self))
 
 

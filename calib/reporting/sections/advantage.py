@@ -3,11 +3,11 @@
 from functools import partial
 from itertools import combinations
 
-from calib.plots.hubs import hub_figure
-from calib.plots.panels import Panel
 from calib.reporting.document import Block, Picture, Section, Table
-from calib.reporting.saved import Analyses
+from calib.reporting.plots.hubs import hub_figure
+from calib.reporting.plots.panels import Panel
 from calib.reporting.sections import beside
+from calib.results.schema import Analyses
 
 _INDEXES = ("papers", "collaborators", "citations")
 _HUB_GROUPS = {"hubs": "hubs", "circle": "hubs and their collaborators"}

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from functools import partial
 
-from calib.plots.panels import Panel, Series, panel_grid
 from calib.reporting.document import Picture
-from calib.reporting.saved import Analyses
+from calib.reporting.plots.panels import Panel, Series, panel_grid
+from calib.results.schema import Analyses
 
 HEADERS = ("data", "model", "low", "high")
 

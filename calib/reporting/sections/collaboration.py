@@ -1,9 +1,9 @@
 """The analyses of Xie (2021)."""
 
-from calib.plots.panels import Panel
 from calib.reporting.document import Picture, Section, Table, decimals
-from calib.reporting.saved import Analyses
+from calib.reporting.plots.panels import Panel
 from calib.reporting.sections import beside
+from calib.results.schema import Analyses
 
 _PATTERNS = {
     "teams.all_new": "all-new teams",

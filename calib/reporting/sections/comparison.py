@@ -4,13 +4,13 @@ import math
 from collections.abc import Mapping
 from functools import partial
 
-from calib.comparison.sensitivity import Factors, against_the_first, upsets
 from calib.formatting import listed
-from calib.plots.comparison import MOST_SIDE_BY_SIDE, bayes_factors, side_by_side
 from calib.reporting.document import Cell, Finding, Links, Picture, Section, Table, Text, decimals
-from calib.reporting.saved import Comparison, Contender
+from calib.reporting.plots.comparison import MOST_SIDE_BY_SIDE, bayes_factors, side_by_side
 from calib.reporting.sections.verdict import cautions, grade
 from calib.results.quality import typical_miss
+from calib.results.schema import Comparison, Contender
+from calib.results.sensitivity import Factors, against_the_first, upsets
 
 _SCOPE = "The ranking holds for these summaries, priors and error model, among the models that were tried."
 

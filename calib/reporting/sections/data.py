@@ -2,7 +2,7 @@
 
 from calib.data.account import Account
 from calib.reporting.document import Listing, Section, Table, Text
-from calib.reporting.saved import Analyses
+from calib.results.schema import Analyses
 from simulator.summaries.catalog import DISTRIBUTIONS, LEVELS
 
 

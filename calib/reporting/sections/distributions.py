@@ -1,9 +1,9 @@
 """Figures 2 and 4 and Tables 5 and 6 of Xie et al. (2017), and the tail exponents that their appendix predicts."""
 
-from calib.plots.panels import Panel
 from calib.reporting.document import Cell, Picture, Section, Table, decimals
-from calib.reporting.saved import Analyses, Fit
+from calib.reporting.plots.panels import Panel
 from calib.reporting.sections import beside
+from calib.results.schema import Analyses, Fit
 from simulator.summaries.catalog import DISTRIBUTIONS
 
 _COMPONENTS = {"coauthor_components": "authors per component", "citation_components": "papers per citation component"}

@@ -1,8 +1,8 @@
 """Table 3 of Xie et al. (2017)."""
 
 from calib.reporting.document import Section, Table
-from calib.reporting.saved import Analyses, Fit
 from calib.reporting.sections import beside
+from calib.results.schema import Analyses, Fit
 
 _MEASURES = {
     "nodes": ("NN", "nodes"),

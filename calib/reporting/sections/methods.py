@@ -6,9 +6,9 @@ from importlib.resources import files
 from calib.data.account import Account
 from calib.formatting import listed, number
 from calib.reporting.document import Listing, Section, Text
-from calib.reporting.saved import ERROR_SCALE, Analyses, Comparison, Estimate, Fit
 from calib.reporting.sections.indicators import HELD_OUT
 from calib.reporting.sections.posterior import has_betas
+from calib.results.schema import ERROR_SCALE, Analyses, Comparison, Estimate, Fit
 
 _TITLE = "Methods and results"
 _CITATIONS = {

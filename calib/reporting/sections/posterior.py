@@ -6,10 +6,10 @@ from functools import partial
 from arviz_stats.base import array_stats
 
 from calib.inference.diagnostics import DIAGNOSTICS
-from calib.plots import parameters as plots
-from calib.plots.predictive import predictive_check
 from calib.reporting.document import Cell, Decimal, Picture, Section, Table, Text
-from calib.reporting.saved import ERROR_SCALE, Fit
+from calib.reporting.plots import parameters as plots
+from calib.reporting.plots.predictive import predictive_check
+from calib.results.schema import ERROR_SCALE, Fit
 
 _MOST_PANELS = 35
 _MIXING = array_stats.rhat, array_stats.ess

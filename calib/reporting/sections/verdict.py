@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 from calib.formatting import listed, number
 from calib.reporting.document import Finding, Level, Section
-from calib.reporting.saved import ERROR_SCALE, Analyses, Fit
 from calib.reporting.sections.indicators import HELD_OUT
 from calib.results.quality import CLOSE_FIT, POOR_FIT, next_budget, typical_miss
+from calib.results.schema import ERROR_SCALE, Analyses, Fit
 
 _HELD_OUT_TOLERANCE = 0.1
 

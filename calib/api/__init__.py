@@ -1,0 +1,1 @@
+"""The documented Python functions: each runs a workflow, and shows it as its command does."""

@@ -1,0 +1,1 @@
+"""Arguments, exit codes, progress, and what the terminal shows."""

@@ -1,0 +1,36 @@
+"""What all commands share: bad input exits with 2 and one message."""
+
+import os
+import sys
+from argparse import ArgumentParser, Namespace
+from collections.abc import Callable, Sequence
+from io import TextIOWrapper
+
+from calib.errors import InputError
+
+
+def run(parser: ArgumentParser, action: Callable[[Namespace], None], arguments: Sequence[str] | None) -> int:
+    options = parser.parse_args(arguments)
+    if isinstance(sys.stdout, TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # a study's name may not fit the terminal's encoding
+    try:
+        from calib.cli.startup import quick_start
+
+        with quick_start():
+            action(options)
+    except InputError as error:
+        print(f"error: {error}", file=sys.stderr)
+        return 2
+    except KeyboardInterrupt:
+        print(f"\nStopped. {parser.epilog or ''}", file=sys.stderr, flush=True)
+        os._exit(130)  # a normal exit would wait for threads that are compiling or sampling
+    return 0
+
+
+def add_fit_options(parser: ArgumentParser) -> None:
+    parser.add_argument("study", nargs="+", help="a YAML study, a bundled study such as pnas, or corpus files")
+    parser.add_argument("--budget", type=int, metavar="N", help="spend exactly this many simulations on each model")
+    parser.add_argument("--seed", type=int, metavar="N", help="default: the study's, or 0")
+    parser.add_argument("--workers", type=int, metavar="N", help="local threads or processes; default: all cores")
+    parser.add_argument("--scheduler", metavar="ADDRESS", help="simulate on this Dask cluster")
+    parser.add_argument("--out", metavar="DIR", help="default: a folder under runs/")

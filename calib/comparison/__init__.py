@@ -1,1 +1,0 @@
-"""Bayes factors between models: their evidence, the verdict, and what it depends on."""

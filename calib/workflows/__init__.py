@@ -1,0 +1,1 @@
+"""One driver for each command, from a study to a finished folder."""
