@@ -7,8 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from simulator.corpus import Corpus, Indices, Lists, Years
-from simulator.kernel import loop, step
-from simulator.lists import row
+from simulator.kernels.compiling import loop, step
+from simulator.kernels.lists import row
 
 Text = NDArray[np.uint8]
 

@@ -6,8 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from simulator.corpus import Corpus, Indices, Lists, Years
-from simulator.kernel import loop
-from simulator.lists import owners_of, row
+from simulator.kernels.compiling import loop
+from simulator.kernels.lists import owners_of, row
 from simulator.summaries.circles import Circles, circles_of
 
 

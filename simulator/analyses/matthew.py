@@ -6,7 +6,7 @@ from numpy.typing import NDArray
 from simulator.analyses.careers import Careers
 from simulator.analyses.curves import Curve
 from simulator.corpus import Corpus, Years
-from simulator.lists import owners_of
+from simulator.kernels.lists import owners_of
 
 
 def mean_growth(corpus: Corpus, careers: Careers, index: str, chosen: NDArray[np.bool_], ends: Years) -> Curve:

@@ -4,9 +4,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from simulator.analyses.curves import Curve, mean_by
-from simulator.bitsets import Words, empty_set
 from simulator.corpus import Indices
-from simulator.kernel import loop, lowest_bit
+from simulator.kernels.bitsets import Words, empty_set
+from simulator.kernels.compiling import loop
+from simulator.kernels.instructions import lowest_bit
 from simulator.summaries.circles import Circles, Sets, entries, overlap, spread
 
 

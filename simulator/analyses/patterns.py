@@ -5,8 +5,8 @@ from numpy.typing import NDArray
 
 from simulator.analyses.careers import Careers
 from simulator.corpus import Indices, Lists, Years
-from simulator.kernel import loop
-from simulator.lists import row
+from simulator.kernels.compiling import loop
+from simulator.kernels.lists import row
 
 Counts = dict[str, NDArray[np.int64]]
 

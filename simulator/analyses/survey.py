@@ -18,7 +18,7 @@ from simulator.analyses.ranks import spearman
 from simulator.analyses.scalars import collaboration_scalars
 from simulator.analyses.yearly import pattern_shares, snapshot, spaced_years, trends
 from simulator.corpus import Corpus, Indices, Years
-from simulator.lists import count_items
+from simulator.kernels.lists import count_items
 from simulator.summaries.circles import Circles, circles_of
 from simulator.summaries.communities import louvain
 from simulator.summaries.costly import linked_nodes, path_length, simple_graph

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from scipy.special import gammaln
 
 from simulator.corpus import Indices
-from simulator.kernel import step
+from simulator.kernels.compiling import step
 from simulator.model import Derived, Output, Parameter, Values
 
 MAX_COUNT = 10_000

@@ -80,6 +80,11 @@ SUMMARIES = MappingProxyType(
             Summary("citation.mean_lag", "mean", "citations", dated=True),
             Summary("citation.oldest_quarter_share", "share", "citations", "citation.edges", dated=True),
             *_network("coauthor", "authors"),
+            Summary("cohort.founder_papers", "mean", "authors", dated=True),
+            Summary("cohort.founder_persistence", "share", "authors", "citation.nodes", dated=True),
+            Summary("cohort.senior_founder_share", "share", "authors", "citation.nodes", dated=True),
+            Summary("cohort.senior_recent_share", "share", "authors", "citation.nodes", dated=True),
+            Summary("cohort.top_author_papers", "mean", "authors", dated=True),
             *(
                 Summary(f"{group}.{level}", "quantile", needs, group=group)
                 for group, needs in DISTRIBUTIONS.items()

@@ -8,10 +8,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from simulator.bitsets import Words, add_members, add_word, empty_set
 from simulator.corpus import Corpus, Indices, Lists, starts_of
-from simulator.kernel import count_bits, loop, prefetch, step
-from simulator.lists import count_items, gather, owners_of, row, sort_order, take
+from simulator.kernels.bitsets import Words, add_members, add_word, empty_set
+from simulator.kernels.compiling import loop, step
+from simulator.kernels.instructions import count_bits, prefetch
+from simulator.kernels.lists import count_items, gather, owners_of, row, sort_order, take
 from simulator.model import LimitError
 
 _LARGE_TEAM = 12

@@ -2,10 +2,11 @@
 
 import numpy as np
 
-from simulator.bitsets import Words, bit
 from simulator.corpus import Indices, Lists
-from simulator.kernel import loop, prefetch
-from simulator.lists import count_items, owners_of, row
+from simulator.kernels.bitsets import Words, bit
+from simulator.kernels.compiling import loop
+from simulator.kernels.instructions import prefetch
+from simulator.kernels.lists import count_items, owners_of, row
 from simulator.summaries.network import Forest, correlation, describe, find, forest, join
 
 

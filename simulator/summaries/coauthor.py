@@ -3,9 +3,10 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from simulator.bitsets import Words, bit, empty_set
 from simulator.corpus import Indices
-from simulator.kernel import loop, lowest_bit, prefetch, step
+from simulator.kernels.bitsets import Words, bit, empty_set
+from simulator.kernels.compiling import loop, step
+from simulator.kernels.instructions import lowest_bit, prefetch
 from simulator.summaries.circles import Circles, entries, overlap, prefetch_set, spread
 from simulator.summaries.network import Forest, correlation, describe, find, forest, join
 

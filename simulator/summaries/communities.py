@@ -4,8 +4,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from simulator.corpus import Indices, Lists
-from simulator.kernel import kernel, step
-from simulator.lists import gather, owners_of
+from simulator.kernels.compiling import kernel, step
+from simulator.kernels.lists import gather, owners_of
 
 Weights = NDArray[np.int64]
 

@@ -4,10 +4,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from simulator.bitsets import Words
 from simulator.corpus import Corpus, Indices, Lists
-from simulator.kernel import count_bits, loop, step
-from simulator.lists import owners_of, row
+from simulator.kernels.bitsets import Words
+from simulator.kernels.compiling import loop, step
+from simulator.kernels.instructions import count_bits
+from simulator.kernels.lists import owners_of, row
 from simulator.summaries.communities import louvain
 from simulator.summaries.network import ratio
 

@@ -1,4 +1,4 @@
-"""The two summaries that need years."""
+"""The two summaries of citations that need years."""
 
 import numpy as np
 

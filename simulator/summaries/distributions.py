@@ -6,8 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from simulator.corpus import Corpus, Indices
-from simulator.kernel import kernel, loop
-from simulator.lists import gather
+from simulator.kernels.compiling import kernel, loop
+from simulator.kernels.lists import gather
 from simulator.summaries.catalog import LEVELS
 from simulator.summaries.circles import Circles
 

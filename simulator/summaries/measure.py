@@ -4,11 +4,12 @@ import math
 from collections.abc import Iterable
 
 from simulator.corpus import Corpus
-from simulator.lists import count_items, owners_of
+from simulator.kernels.lists import count_items, owners_of
 from simulator.summaries.catalog import DEFAULT_SUMMARIES, Summary, look_up
 from simulator.summaries.circles import circles_of
 from simulator.summaries.citation import citation_summaries
 from simulator.summaries.coauthor import coauthor_summaries
+from simulator.summaries.cohorts import cohort_summaries
 from simulator.summaries.costly import costly_summary
 from simulator.summaries.dated import dated_summaries
 from simulator.summaries.distributions import distributions, histogram, quantile_summaries
@@ -26,6 +27,8 @@ def summarize(corpus: Corpus, names: Iterable[str | Summary] = DEFAULT_SUMMARIES
     found: dict[str, float] = {"citation.nodes": corpus.paper_count}
     if corpus.author_count:
         found |= coauthor_summaries(circles)
+        if corpus.years is not None and any(summary.name.startswith("cohort.") for summary in wanted):
+            found |= cohort_summaries(corpus.years, circles)
     if len(corpus.references.items) and any(summary.needs == "citations" for summary in wanted):
         citing = owners_of(corpus.references)
         found |= citation_summaries(corpus.references, citing, citations)

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from simulator.corpus import Indices
-from simulator.kernel import kernel, step
+from simulator.kernels.compiling import kernel, step
 
 Forest = NDArray[np.int32]
 

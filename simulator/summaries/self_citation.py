@@ -2,10 +2,11 @@
 
 import numpy as np
 
-from simulator.bitsets import Words, empty_set
 from simulator.corpus import Corpus, Indices
-from simulator.kernel import loop, prefetch, step
-from simulator.lists import gather, row, sort_order
+from simulator.kernels.bitsets import Words, empty_set
+from simulator.kernels.compiling import loop, step
+from simulator.kernels.instructions import prefetch
+from simulator.kernels.lists import gather, row, sort_order
 from simulator.summaries.circles import Circles, may_meet, overlap, prefetch_set, spread
 from simulator.summaries.network import ratio
 

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 import simulator
 from simulator import MODELS, Corpus, LimitError, Size
-from simulator.lists import count_items
+from simulator.kernels.lists import count_items
 from simulator.model import Schedule
 from simulator.models import limits
 

@@ -7,8 +7,9 @@ from agreement import assert_same_distribution, measured
 import simulator
 from simulator import Size, Status
 from simulator.corpus import Lists
+from simulator.kernels import zones
 from simulator.models import laws
-from simulator.models.geometric import GEOMETRIC, GEOMETRIC_SIMPLE, cross_teams, growth, nodes, zones
+from simulator.models.geometric import GEOMETRIC, GEOMETRIC_SIMPLE, cross_teams, growth, nodes
 from simulator.models.limits import limits_for
 
 # Mean and standard deviation over 20 seeds of an independent implementation, at Table 2 and 4,500 steps.

@@ -45,6 +45,36 @@ def quantile(values, level):
     return np.nan
 
 
+def mean(pairs):
+    """Of (weight, value) pairs."""
+    total = sum(weight for weight, _ in pairs)
+    return float(sum(weight * value for weight, value in pairs) / total) if total else np.nan
+
+
+def cohorts(teams, written, years):
+    def portions(start, stop):
+        """For each year, how much of it lies between these fractions of the papers in order of time."""
+        found, before = {}, 0
+        for year, papers in sorted(Counter(years).items()):
+            inside = min(before + papers, stop * len(years)) - max(before, start * len(years))
+            found[year], before = Fraction(max(inside, 0)) / papers, before + papers
+        return found
+
+    first, later, late = portions(0, Fraction(1, 10)), portions(Fraction(1, 2), 1), portions(Fraction(3, 4), 1)
+    careers = [[years[paper] for paper in papers] for papers in written]
+    founders = [(first[min(career)], career) for career in careers]
+    papers = [(late[year], [careers[a] for a in team]) for year, team in zip(years, teams, strict=True) if team]
+    return {
+        "cohort.founder_papers": mean([(weight, len(career)) for weight, career in founders]),
+        "cohort.founder_persistence": mean(
+            [(weight * len(career) ** 2, mean([(1, later[year]) for year in career])) for weight, career in founders]
+        ),
+        "cohort.senior_founder_share": mean([(weight, first[min(map(min, team))]) for weight, team in papers]),
+        "cohort.senior_recent_share": mean([(weight, later[min(map(min, team))]) for weight, team in papers]),
+        "cohort.top_author_papers": np.exp(mean([(weight, np.log(max(map(len, team)))) for weight, team in papers])),
+    }
+
+
 def oracle(corpus):
     """Every default summary, from igraph and plain Python."""
     teams, references = corpus.authors.to_python(), corpus.references.to_python()
@@ -74,6 +104,8 @@ def oracle(corpus):
             weight[year], left = min(max(left / papers, 0), 1), left - papers
         found["citation.mean_lag"] = np.mean([years[a] - years[b] for a, b in links])
         found["citation.oldest_quarter_share"] = np.mean([weight[years[b]] for _, b in links])
+    if corpus.author_count and corpus.years is not None and len(set(corpus.years)) > 1:
+        found |= cohorts(teams, written, corpus.years.tolist())
     for name, values in {
         "team_size": list(map(len, teams)),
         "collaborators_per_author": degrees,
@@ -137,6 +169,28 @@ def test_a_hand_worked_corpus():
     assert (found["coauthor.edges"], found["coauthor.components"], found["coauthor.gcc"]) == (2, 2, 0)
     assert (found["citation.sc"], found["citation.sc2"], found["citation.mean_lag"]) == (0.25, 0.5, 1.75)
     assert (found["team_size.q25"], found["team_size.q50"], found["team_size.q75"]) == (1, 1.5, 2)
+
+
+COHORTS = [name for name in SUMMARIES if name.startswith("cohort.")]
+
+
+def test_cohorts_of_a_hand_worked_corpus():
+    corpus = Corpus.from_lists(["AB", "A", "C", "D", "E", "F", "AE", "F"], years=[1, 2, 2, 2, 3, 3, 4, 4])
+    assert list(simulator.summarize(corpus, COHORTS).values()) == pytest.approx([2, 0.3, 0.4, 0.5, 6**0.5])
+
+
+def test_cohorts_do_not_depend_on_the_order_of_papers_or_authors():
+    grown = simulator.grow(
+        simulator.MODELS["geometric"], {}, simulator.Size(600, years=((1, 90), (2, 400), (5, 110))), 0
+    )
+    teams, order = grown.authors.to_python(), np.random.default_rng(0).permutation(600)
+    shuffled = Corpus.from_lists([teams[paper][::-1] for paper in order], years=grown.years[order])
+    assert simulator.summarize(shuffled, COHORTS) == pytest.approx(simulator.summarize(grown, COHORTS))
+
+
+@pytest.mark.parametrize(("years", "defined"), [([1, 1, 2], COHORTS), ([1, 1, 1], []), (None, [])])
+def test_cohorts_need_only_two_years(years, defined):
+    assert list(simulator.summarize(Corpus.from_lists("ABC", years=years), COHORTS)) == defined
 
 
 def test_what_a_corpus_does_not_define_is_missing():

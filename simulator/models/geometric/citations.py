@@ -4,12 +4,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from simulator.corpus import Indices, Lists, starts_of
-from simulator.kernel import loop
-from simulator.lists import gather, sort_order
+from simulator.kernels.compiling import loop
+from simulator.kernels.draws import below, new_key, uniform
+from simulator.kernels.lists import gather, sort_order
+from simulator.kernels.zones import Points, Zones, covered, zones
 from simulator.model import LimitError, Values
-from simulator.models.draws import below, new_key, uniform
 from simulator.models.geometric.nodes import Arrivals, is_leader
-from simulator.models.geometric.zones import Points, Zones, covered, zones
 from simulator.models.laws import Law, draw, law
 from simulator.models.limits import Limits, with_room
 

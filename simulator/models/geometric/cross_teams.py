@@ -8,14 +8,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from simulator.bitsets import Words
 from simulator.corpus import Indices, Lists
-from simulator.kernel import loop, prefetch, step
-from simulator.lists import row
+from simulator.kernels.acquaintance import Acquaintance, meet, strangers
+from simulator.kernels.bitsets import Words
+from simulator.kernels.compiling import loop, step
+from simulator.kernels.draws import below, new_key
+from simulator.kernels.instructions import prefetch
+from simulator.kernels.lists import row
+from simulator.kernels.shelves import SIZE, START, Shelves, reserve, shelves
 from simulator.model import LimitError
-from simulator.models.draws import below, new_key
-from simulator.models.geometric.degrees import Acquaintance, meet, strangers
-from simulator.models.geometric.shelves import SIZE, START, Shelves, reserve, shelves
 from simulator.models.laws import Law
 from simulator.models.limits import Limits, with_room
 

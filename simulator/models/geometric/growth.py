@@ -5,15 +5,16 @@ import math
 import numpy as np
 
 from simulator.corpus import Corpus, Lists
-from simulator.lists import gather
+from simulator.kernels.draws import new_key
+from simulator.kernels.lists import gather
+from simulator.kernels.numbering import number_authors
+from simulator.kernels.zones import zones
 from simulator.model import MAX_PAPERS, LimitError, Size, Values
-from simulator.models.draws import new_key
 from simulator.models.geometric.citations import cite
 from simulator.models.geometric.cross_teams import add_cross_teams
 from simulator.models.geometric.nodes import Arrivals, extend, no_arrivals
-from simulator.models.geometric.schedule import Schedule, number_authors, schedule
+from simulator.models.geometric.schedule import Schedule, schedule
 from simulator.models.geometric.teams import Rules, team_papers
-from simulator.models.geometric.zones import zones
 from simulator.models.history import papers_to_grow, without_history
 from simulator.models.laws import law
 from simulator.models.limits import Limits, limits_for
@@ -23,6 +24,7 @@ def grow(values: Values, size: Size, random: np.random.Generator) -> Corpus:
     wanted = papers_to_grow(values, size)
     limits = limits_for(wanted)
     arrivals, plan = _run_teams(values, wanted, size.steps, limits, random)
+    # Cross-team papers draw on those who have already published, so they will add no author.
     authors, places = number_authors(plan.teams, len(arrivals.nodes.angles))
     authors = add_cross_teams(authors, len(places), law(values, "cross"), limits, random)
     sizes = authors.lengths().astype(np.int64)

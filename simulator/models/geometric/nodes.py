@@ -11,10 +11,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from simulator.corpus import Indices
-from simulator.kernel import loop, step
+from simulator.kernels.compiling import loop, step
+from simulator.kernels.placement import Arcs, fold_into, merge, scatter, union
+from simulator.kernels.zones import Points, Zones, half_widths
 from simulator.model import MAX_PAPERS, LimitError, Values
-from simulator.models.geometric.placement import Arcs, fold_into, merge, scatter, union
-from simulator.models.geometric.zones import Points, Zones, half_widths
 
 # Skipping pays when there are more nodes than this, and fewer zones than that cover each on average.
 _MANY_NODES, _SPARSE_COVERAGE = 100_000, 0.6

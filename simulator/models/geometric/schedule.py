@@ -1,13 +1,12 @@
-"""Puts the team papers in order of time, with the cross-team papers between them, and numbers the authors."""
+"""Puts the team papers in order of time, with the cross-team papers between them."""
 
 from typing import NamedTuple
 
 import numpy as np
 
-from simulator.bitsets import Words, bit, empty_set
-from simulator.corpus import Indices, Lists, starts_of
-from simulator.kernel import count_bits, loop, lowest_bit
-from simulator.lists import gather, sort_order, take
+from simulator.corpus import Indices, Lists
+from simulator.kernels.compiling import loop
+from simulator.kernels.lists import gather, sort_order, take
 from simulator.models.geometric.nodes import Arrivals
 
 
@@ -30,19 +29,6 @@ def schedule(arrivals: Arrivals, teams: Lists, limit: int) -> Schedule:
     return Schedule(plan.steps[:count], Lists(starts, ordered.items[: starts[-1]]))
 
 
-def number_authors(teams: Lists, nodes: int) -> tuple[Lists, Indices]:
-    """The teams with their nodes numbered as authors, in order of angle, and each author's node.
-
-    Cross-team papers draw on those who have already published, so they will add no author.
-    """
-    published = empty_set(nodes)
-    _mark(teams.items, published)
-    before = starts_of(np.bitwise_count(published.view(np.uint64)))
-    authors, places = np.empty_like(teams.items), np.empty(before[-1], np.uint32)
-    _renumber(teams.items, published, before, authors, places)
-    return Lists(teams.starts, authors), places
-
-
 @loop
 def _interleave(written: Indices, starts: Indices, cross_teams: Indices, plan: Schedule) -> int:
     count, taken, anyone_has_coauthor = 0, 0, False
@@ -57,19 +43,3 @@ def _interleave(written: Indices, starts: Indices, cross_teams: Indices, plan: S
                 plan.steps[count], plan.teams.starts[count + 1] = now, starts[taken]
                 count += 1
     return count
-
-
-@loop
-def _mark(nodes: Indices, published: Words) -> None:
-    for node in nodes:
-        published[node >> 6] |= bit(node)
-
-
-@loop
-def _renumber(nodes: Indices, published: Words, before: Indices, authors: Indices, places: Indices) -> None:
-    for index, node in enumerate(nodes):
-        authors[index] = before[node >> 6] + count_bits(published[node >> 6] & (bit(node) - 1))
-    for block, word in enumerate(published):
-        for author in range(before[block], before[block + 1]):
-            places[author] = block << 6 | lowest_bit(word)
-            word &= word - 1

@@ -8,11 +8,11 @@ from typing import NamedTuple
 import numpy as np
 
 from simulator.corpus import Indices, Lists
-from simulator.kernel import loop, step
+from simulator.kernels.compiling import loop, step
+from simulator.kernels.draws import uniform
+from simulator.kernels.zones import Points, Zones, arc, covered
 from simulator.model import LimitError
-from simulator.models.draws import uniform
 from simulator.models.geometric.nodes import Arrivals, is_leader, leaders_among
-from simulator.models.geometric.zones import Points, Zones, arc, covered
 from simulator.models.laws import Law, draw, mean_of
 from simulator.models.limits import Limits, with_room
 

@@ -3,9 +3,9 @@
 import numpy as np
 
 from simulator.corpus import Corpus, Indices, Lists, starts_of
+from simulator.kernels.draws import new_key
+from simulator.kernels.numbering import number_authors
 from simulator.model import LimitError, Schedule, Size, Values
-from simulator.models.draws import new_key
-from simulator.models.geometric.schedule import number_authors
 from simulator.models.hypergraph.invented import invented_schedule
 from simulator.models.hypergraph.nodes import place_nodes, record
 from simulator.models.hypergraph.standing import standing_of

@@ -5,13 +5,14 @@ from typing import NamedTuple
 import numpy as np
 
 from simulator.corpus import Indices, Lists
-from simulator.kernel import count_bits, loop, lowest_bit, prefetch, step
-from simulator.lists import row
+from simulator.kernels.acquaintance import Acquaintance, meet, strangers
+from simulator.kernels.compiling import loop, step
+from simulator.kernels.instructions import count_bits, lowest_bit, prefetch
+from simulator.kernels.lists import row
+from simulator.kernels.placement import scatter
+from simulator.kernels.shelves import SIZE, START
+from simulator.kernels.zones import Angles
 from simulator.model import Schedule
-from simulator.models.geometric.degrees import Acquaintance, meet, strangers
-from simulator.models.geometric.placement import scatter
-from simulator.models.geometric.shelves import SIZE, START
-from simulator.models.geometric.zones import Angles
 
 PUBLISHED = (1 << 32) - 1
 

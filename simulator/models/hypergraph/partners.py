@@ -8,8 +8,8 @@ from typing import NamedTuple
 import numpy as np
 
 from simulator.corpus import Indices
-from simulator.kernel import step
-from simulator.models.geometric.zones import Angles, arc
+from simulator.kernels.compiling import step
+from simulator.kernels.zones import Angles, arc
 from simulator.models.hypergraph.nodes import Nodes
 from simulator.models.hypergraph.standing import Floats, Standing
 

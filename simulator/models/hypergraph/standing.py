@@ -6,9 +6,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from simulator.corpus import Indices
-from simulator.kernel import loop, prefetch, step
+from simulator.kernels.compiling import loop, step
+from simulator.kernels.instructions import prefetch
+from simulator.kernels.zones import Angles
 from simulator.model import Values
-from simulator.models.geometric.zones import Angles
 from simulator.models.hypergraph.nodes import Nodes
 
 Floats = NDArray[np.float64]

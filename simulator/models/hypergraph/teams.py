@@ -7,9 +7,10 @@ import numpy as np
 
 from simulator.core import available_cores
 from simulator.corpus import Indices, Lists
-from simulator.kernel import loop, prefetch, step
-from simulator.lists import gather, row, sort_order
-from simulator.models.draws import below, new_key, uniform
+from simulator.kernels.compiling import loop, step
+from simulator.kernels.draws import below, new_key, uniform
+from simulator.kernels.instructions import prefetch
+from simulator.kernels.lists import gather, row, sort_order
 from simulator.models.hypergraph.nodes import Nodes, coauthor_of
 from simulator.models.hypergraph.partners import Shortlist, find_partners
 from simulator.models.hypergraph.standing import Floats, Standing, place_of, total_of

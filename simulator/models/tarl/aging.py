@@ -7,9 +7,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from simulator.corpus import Indices, Lists
-from simulator.kernel import step
-from simulator.lists import row
-from simulator.models.draws import below, uniform
+from simulator.kernels.compiling import step
+from simulator.kernels.draws import below, uniform
+from simulator.kernels.lists import row
 from simulator.models.tarl.reading import PAPER, PICK, SLICE, Desk, enlist, unflag
 
 # Below this total, weights that have underflowed might matter.

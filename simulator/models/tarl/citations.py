@@ -3,10 +3,11 @@
 import numpy as np
 
 from simulator.corpus import Indices, Lists
-from simulator.kernel import loop, prefetch, step
-from simulator.lists import row
+from simulator.kernels.compiling import loop, step
+from simulator.kernels.draws import below, new_key, uniform
+from simulator.kernels.instructions import prefetch
+from simulator.kernels.lists import row
 from simulator.model import LimitError, Values
-from simulator.models.draws import below, new_key, uniform
 from simulator.models.laws import Law, draw
 from simulator.models.limits import Limits
 from simulator.models.tarl.aging import Slices, cite_by_age, empty_slices

@@ -5,10 +5,10 @@ import math
 import numpy as np
 
 from simulator.corpus import Corpus, Indices, Lists, starts_of
-from simulator.kernel import loop
-from simulator.lists import gather, row, take
+from simulator.kernels.compiling import loop
+from simulator.kernels.draws import below, new_key
+from simulator.kernels.lists import gather, row, take
 from simulator.model import MAX_PAPERS, LimitError, Size, Values
-from simulator.models.draws import below, new_key
 from simulator.models.history import papers_to_grow, without_history
 from simulator.models.laws import Law
 from simulator.models.limits import Limits, limits_for

@@ -6,9 +6,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from simulator.corpus import Indices, Lists
-from simulator.kernel import step, view
-from simulator.lists import row
-from simulator.models.draws import below, uniform
+from simulator.kernels.compiling import step, view
+from simulator.kernels.draws import below, uniform
+from simulator.kernels.lists import row
 
 # What a random number is for. Each purpose has its own run of counters, and each paper its own part of the run.
 _READ, _STRAY, _STRANGER, PICK, SLICE = (purpose << 56 for purpose in range(5))

@@ -5,10 +5,10 @@ from typing import NamedTuple
 import numpy as np
 
 from simulator.corpus import Indices, Lists, starts_of
-from simulator.kernel import loop, step
-from simulator.lists import count_items, sort_order
+from simulator.kernels.compiling import loop, step
+from simulator.kernels.draws import below, new_key, uniform
+from simulator.kernels.lists import count_items, sort_order
 from simulator.model import MAX_PAPERS, LimitError, Values
-from simulator.models.draws import below, new_key, uniform
 from simulator.models.laws import Law, draw, mean_of
 from simulator.models.limits import Limits, with_room
 

@@ -1,14 +1,11 @@
 """Kernels on lists laid end to end."""
 
-from typing import TypeVar
-
 import numpy as np
 from numpy.typing import NDArray
 
 from simulator.corpus import Indices, Lists, starts_of
-from simulator.kernel import kernel, loop, prefetch, view
-
-Item = TypeVar("Item", bound=np.generic)
+from simulator.kernels.compiling import kernel, loop, view
+from simulator.kernels.instructions import prefetch
 
 
 @view
@@ -31,7 +28,7 @@ def owners_of(lists: Lists) -> Indices:
 
 
 @kernel
-def gather(values: NDArray[Item], places: Indices) -> NDArray[Item]:
+def gather[Item: np.generic](values: NDArray[Item], places: Indices) -> NDArray[Item]:
     """`values[places]`, without numpy's conversion of the places to 64 bits."""
     found = np.empty(len(places), values.dtype)
     for index, place in enumerate(places):

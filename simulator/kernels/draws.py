@@ -6,7 +6,7 @@ kernel meets it, and comes out the same when a run is extended.
 
 import numpy as np
 
-from simulator.kernel import step
+from simulator.kernels.compiling import step
 
 
 def new_key(random: np.random.Generator) -> int:

@@ -5,8 +5,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from simulator.bitsets import Words
-from simulator.kernel import step
+from simulator.kernels.bitsets import Words
+from simulator.kernels.compiling import step
 
 START, SIZE, ROOM = range(3)
 

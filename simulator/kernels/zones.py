@@ -6,7 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from simulator.corpus import Indices
-from simulator.kernel import lowest_bit, step
+from simulator.kernels.compiling import step
+from simulator.kernels.instructions import lowest_bit
 
 Angles = NDArray[np.float64]
 

@@ -1,30 +1,13 @@
-"""How kernels are compiled, and the machine instructions that they need by name."""
+"""Machine instructions that kernels need by name."""
 
 from collections.abc import Callable
 from typing import Any
 
-import numba
 from llvmlite import ir
 from numba import extending, types
 
-Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
-
-# numba's own annotations lack the options used here, and give an intrinsic the signature of its definition.
-njit: Callable[..., Decorator] = numba.njit
-intrinsic: Decorator = extending.intrinsic
-
-# Kernels release the GIL, so threads spread them over the cores.
-kernel: Decorator = njit(nogil=True, cache=True, error_model="numpy")
-
-# For the steps of an inner loop. They allocate nothing, so they can do without reference counting, whose
-# atomic operations on every array passed would cost more than the work itself.
-step: Decorator = njit(nogil=True, error_model="numpy", forceinline=True, no_cpython_wrapper=True, _nrt=False)
-
-# A kernel that allocates nothing, and so needs no reference counting either.
-loop: Decorator = njit(nogil=True, cache=True, error_model="numpy", _nrt=False)
-
-# A step that returns a view of an array, which numba allows without reference counting only when inlined.
-view: Decorator = njit(inline="always")
+# numba's own annotations give an intrinsic the signature of its definition.
+intrinsic: Callable[[Callable[..., Any]], Callable[..., Any]] = extending.intrinsic
 
 
 @intrinsic

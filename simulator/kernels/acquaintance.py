@@ -4,10 +4,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from simulator.bitsets import Words, add_members, bit, empty_set
 from simulator.corpus import Indices
-from simulator.kernel import count_bits, prefetch, step
-from simulator.models.geometric.shelves import SIZE, START, Shelves, reserve, shelves
+from simulator.kernels.bitsets import Words, add_members, bit, empty_set
+from simulator.kernels.compiling import step
+from simulator.kernels.instructions import count_bits, prefetch
+from simulator.kernels.shelves import SIZE, START, Shelves, reserve, shelves
 
 
 class Acquaintance(NamedTuple):

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from simulator.corpus import Indices
-from simulator.kernel import step
+from simulator.kernels.compiling import step
 
 Words = NDArray[np.int64]
 

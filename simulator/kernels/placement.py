@@ -5,9 +5,10 @@ from typing import NamedTuple
 import numpy as np
 
 from simulator.corpus import Indices
-from simulator.kernel import loop, prefetch, step
-from simulator.models.draws import below, new_key, uniform
-from simulator.models.geometric.zones import Angles, Points
+from simulator.kernels.compiling import loop, step
+from simulator.kernels.draws import below, new_key, uniform
+from simulator.kernels.instructions import prefetch
+from simulator.kernels.zones import Angles, Points
 
 
 class Arcs(NamedTuple):
