@@ -24,6 +24,11 @@ data:
       coauthor.giant_share: 0.8107566871692176
       coauthor.components: 410
       coauthor.assortativity: -0.014526207520213818
+      cohort.founder_papers: 2.7870481189346923
+      cohort.founder_persistence: 0.40186826415267685
+      cohort.senior_founder_share: 0.14715482169027835
+      cohort.senior_recent_share: 0.30577093167701846
+      cohort.top_author_papers: 18.76156952180045
       team_size.q25: 2.3958333333333335
       team_size.q50: 3.575284090909091
       team_size.q75: 5.074148296593187
