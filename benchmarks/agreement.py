@@ -19,8 +19,8 @@ from benchmarks.synthetic import fitted, synthetic_job
 from calib.inference.emulator.emulator import predict, single
 from calib.inference.engines import ENGINES
 from calib.inference.samplers import sampling
-from calib.runs.job import plan_jobs
 from calib.study.loading import load_study
+from calib.workflows.planning import plan_jobs
 
 OTHERS = "abc-smc", "npe"
 
@@ -76,7 +76,7 @@ def on_the_stand_in(budgets: list[int]) -> None:
         reference = spread(ndtr(exact.positions[:, :, : problem.dimension]))
 
         def measure(method: str, budget: int) -> dict:
-            return spread(ENGINES[method](problem, replace(run, simulate=simulate, budgets=(budget,))).points)
+            return spread(ENGINES[method].fit(problem, replace(run, simulate=simulate, budgets=(budget,))).points)
 
         for method in OTHERS:
             for budget in budgets:

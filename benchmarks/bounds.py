@@ -13,8 +13,8 @@ import xarray
 
 import simulator
 from calib.results.indicator import indicator_error
-from calib.runs.job import plan_jobs
 from calib.study.loading import load_study
+from calib.workflows.planning import plan_jobs
 from priors.notation import bounds
 from simulator.core import available_cores
 

@@ -12,14 +12,14 @@ import numpy as np
 
 import calib
 from benchmarks.fits import RUNS
-from calib.cli.progress import plain_console
+from calib.cli.progress import tracked
 from calib.inference.calibration import calibration
 from calib.inference.emulator.target import Target
 from calib.inference.problem import Run
-from calib.runs.job import plan_jobs
-from calib.runs.resources import workshop
+from calib.runs.resources import resources_for
 from calib.simulate import main as simulate
 from calib.study.loading import load_study
+from calib.workflows.planning import plan_jobs
 
 CORPUS, FOLDER = RUNS / "4000-papers.csv", RUNS / "calibration"
 WIDENING_TRIALS = 40
@@ -39,8 +39,8 @@ def shared_emulator():
     """The job, the run, the target and the powers that `calib check` has on the corpus."""
     simulate(["geometric", "--papers", "4000", "--out", str(CORPUS)])
     (job,), _ = plan_jobs(load_study(CORPUS), [], {"seed": SEED}, lambda _: None)
-    with workshop([job], None, None, plain_console(quiet=True)) as shop:
-        run = Run(shop.simulations(job, FOLDER / "emulator"), (None,), SEED, shop.threads, shop.progress)
+    with tracked(quiet=True) as progress, resources_for([job], None, None, progress) as resources:
+        run = Run(resources.simulations(job, FOLDER / "emulator"), (None,), SEED, resources.threads, resources.progress)
         yield job, run, *calibration.shared_target(job.problem(), run)
 
 

@@ -17,11 +17,11 @@ from threading import Timer
 import numpy as np
 from distributed import Client, LocalCluster
 
-from calib.cli.progress import plain_console
+from calib.cli.progress import tracked
 from calib.runs import store
-from calib.runs.job import plan_jobs
-from calib.runs.resources import workshop
+from calib.runs.resources import resources_for
 from calib.study.loading import load_study
+from calib.workflows.planning import plan_jobs
 
 COUNT, TURNS = 100, 3
 
@@ -48,8 +48,8 @@ def main() -> None:
 
     def timed(workers: int, scheduler: str | None = None) -> tuple[float, np.ndarray]:
         start = time.perf_counter()
-        with workshop([job], workers, scheduler, plain_console(quiet=True)) as shop:
-            summaries = shop.simulations(job, None)(0, points)
+        with tracked(quiet=True) as progress, resources_for([job], workers, scheduler, progress) as resources:
+            summaries = resources.simulations(job, None)(0, points)
         return time.perf_counter() - start, summaries
 
     _, expected = timed(1)

@@ -2,7 +2,7 @@
 
 python -m benchmarks.fits STUDY [STUDY ...] [--seeds 0 1 2]
 
-Finished fits are kept under runs/benchmarks and not run again; delete them to measure afresh.
+Finished fits are kept under runs/benchmarks until the version of an engine, a model or the summaries changes.
 """
 
 import argparse
@@ -18,9 +18,14 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks.baseline import baseline_seconds
+from calib.inference.engines import ENGINES
+from calib.runs.folder import fingerprint
 from calib.runs.tree import read_tree
+from simulator.models import MODELS
+from simulator.summaries import catalog
 
-RUNS = Path("runs/benchmarks")
+_VERSIONS = [catalog.VERSION, *(each.version for each in (*ENGINES.values(), *MODELS.values()))]
+RUNS = Path("runs/benchmarks", fingerprint(_VERSIONS)[:8])
 
 
 def remembered(path: Path, measure: Callable[[], dict]) -> dict:

@@ -24,7 +24,8 @@ MODEL = simulator.MODELS["geometric"]
 def trial(number: int, workers: int | None = 1) -> dict:
     def measure() -> dict:
         job, point = synthetic_job(number)
-        return summary_of(fitted(job, workers)) | {"truth": MODEL.quantities(*job.prior.settings(point[None]))}
+        summary = summary_of(fitted(job, workers)).model_dump()
+        return summary | {"truth": MODEL.quantities(*job.prior.settings(point[None]))}
 
     return remembered(RUNS / "recovery" / f"{number}.json", measure)
 

@@ -10,15 +10,17 @@ import tempfile
 import time
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 import xarray
 
 from calib.reporting.page import write_report
 from calib.runs.executors import threads
-from calib.runs.job import plan_jobs
+from calib.runs.files import write_json
 from calib.study.loading import load_study
-from calib.workflows.analyses import save_analyses
+from calib.workflows.analyses import analyses_of
+from calib.workflows.planning import plan_jobs
 from simulator.core import grow
 from simulator.corpus import Corpus
 from simulator.summaries.measure import summarize
@@ -47,7 +49,8 @@ def measure(folder: Path, study: str) -> None:
 
     summarize(regrow(0))  # a fit has loaded these kernels by now
     with threads(None) as pool:
-        total = timed("analyses", lambda: save_analyses(folder, loaded, job.observed, regrow, AVAILABLE, pool))
+        analyse = partial(analyses_of, loaded, job.observed, regrow, AVAILABLE, pool)
+        total = timed("analyses", lambda: write_json(folder / "analyses.json", analyse()))
     total += timed("report", lambda: write_report(folder))
     drawn = sum(path.stat().st_size for part in ("figures", "tables") for path in (folder / part).iterdir())
     page = (folder / "report.html").stat().st_size

@@ -31,7 +31,7 @@ MORE_LEVELS = {"q12": 0.125, "q37": 0.375, "q62": 0.625, "q82": 0.825, "q95": 0.
 def corrupted(number: int) -> dict:
     job, _ = synthetic_job(number)
     figures = job.observed.figures | {CORRUPTED: 2 * job.observed.figures[CORRUPTED]}
-    return summary_of(fitted(replace(job, observed=replace(job.observed, figures=figures))))
+    return summary_of(fitted(replace(job, observed=replace(job.observed, figures=figures)))).model_dump()
 
 
 def with_more_levels(number: int) -> dict:
@@ -47,7 +47,8 @@ def with_more_levels(number: int) -> dict:
     with ThreadPoolExecutor() as pool:
         ten, five = (sampling.sample(each, 1024, np.random.default_rng(0), pool).positions for each in (target, fewer))
     ratios = (ndtr(ten).std(axis=(0, 1)) / ndtr(five).std(axis=(0, 1))).tolist()
-    return summary_of(result) | {"on one emulator": dict(zip(result.job.prior.distributions, ratios, strict=False))}
+    summary = summary_of(result).model_dump()
+    return summary | {"on one emulator": dict(zip(result.job.prior.distributions, ratios, strict=False))}
 
 
 def main() -> None:

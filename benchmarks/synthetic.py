@@ -5,10 +5,10 @@ from itertools import count
 import numpy as np
 
 import simulator
-from calib.cli.progress import plain_console
+from calib.cli.progress import tracked
 from calib.results.result import Result
 from calib.runs.job import Job
-from calib.runs.resources import workshop
+from calib.runs.resources import resources_for
 from calib.study.observed import Observed
 from calib.study.schema import Inference
 from calib.workflows.fitting import fit_job
@@ -43,5 +43,5 @@ def synthetic_job(number: int, papers: int = 4000, added=(), **settings) -> tupl
 
 
 def fitted(job: Job, workers: int | None = None, folder=None) -> Result:
-    with workshop([job], workers, None, plain_console(quiet=True)) as shop:
-        return fit_job(job, shop.simulations(job, folder), shop, (job.inference.budget,))
+    with tracked(quiet=True) as progress, resources_for([job], workers, None, progress) as resources:
+        return fit_job(job, resources.simulations(job, folder), resources, (job.inference.budget,))

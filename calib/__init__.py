@@ -9,12 +9,12 @@ from calib.errors import InputError
 _HOMES = {
     "ModelError": "api.infer",
     "NotConvergedWarning": "api.infer",
-    "check_study": "workflows.checking",
-    "compare_models": "workflows.comparing",
+    "check_study": "api.studies",
+    "compare_models": "api.studies",
     "emulator": "api.reuse",
     "estimator": "api.reuse",
     "infer": "api.infer",
-    "run_study": "workflows.fitting",
+    "run_study": "api.studies",
 }
 __all__ = ["InputError", *_HOMES]
 

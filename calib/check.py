@@ -1,9 +1,10 @@
 """Test on simulated corpora of a study's size whether parameters, or models, can be recovered."""
 
 import sys
-from argparse import ArgumentParser, Namespace
+from argparse import ArgumentParser
 from collections.abc import Sequence
 
+import calib
 from calib.cli import command
 
 
@@ -15,13 +16,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         "--models", "--model", nargs="+", metavar="M", help="one to calibrate, or several for a confusion matrix"
     )
     command.add_fit_options(parser)
-    return command.run(parser, _check, arguments)
-
-
-def _check(options: Namespace) -> None:
-    from calib.workflows.checking import check_study
-
-    check_study(**vars(options))
+    return command.run(parser, lambda **options: calib.check_study(**options), arguments)
 
 
 if __name__ == "__main__":

@@ -1,9 +1,10 @@
 """Compare models on a study by Bayes factors."""
 
 import sys
-from argparse import ArgumentParser, Namespace
+from argparse import ArgumentParser
 from collections.abc import Sequence
 
+import calib
 from calib.cli import command
 
 
@@ -13,13 +14,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     parser.add_argument("--models", nargs="+", metavar="M", help="default: the study's, or geometric and both TARLs")
     parser.add_argument("--method", help="neural-likelihood (the default) or abc-smc")
     command.add_fit_options(parser)
-    return command.run(parser, _compare, arguments)
-
-
-def _compare(options: Namespace) -> None:
-    from calib.workflows.comparing import compare_models
-
-    compare_models(**vars(options))
+    return command.run(parser, lambda **options: calib.compare_models(**options), arguments)
 
 
 if __name__ == "__main__":

@@ -1,9 +1,10 @@
 """Learn a model's parameters from a study or from corpus files."""
 
 import sys
-from argparse import ArgumentParser, Namespace
+from argparse import ArgumentParser
 from collections.abc import Sequence
 
+import calib
 from calib.cli import command
 
 
@@ -13,13 +14,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     parser.add_argument("--model", help="such as tarl, or my_models:mine; default: the study's first, or geometric")
     parser.add_argument("--method", help="neural-likelihood (the default), abc-smc or npe")
     command.add_fit_options(parser)
-    return command.run(parser, _fit, arguments)
-
-
-def _fit(options: Namespace) -> None:
-    from calib.workflows.fitting import run_study
-
-    run_study(**vars(options))
+    return command.run(parser, lambda **options: calib.run_study(**options), arguments)
 
 
 if __name__ == "__main__":

@@ -1,7 +1,7 @@
 """Redraw the report, figures and tables of a finished run."""
 
 import sys
-from argparse import ArgumentParser, Namespace
+from argparse import ArgumentParser
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -14,12 +14,11 @@ def main(arguments: Sequence[str] | None = None) -> int:
     return command.run(parser, _report, arguments)
 
 
-def _report(options: Namespace) -> None:
+def _report(folder: Path) -> str:
     from calib.reporting.page import write_report
 
-    folder = options.folder.expanduser()
-    write_report(folder)
-    print(folder / "report.html")
+    write_report(folder.expanduser())
+    return str(folder.expanduser() / "report.html")
 
 
 if __name__ == "__main__":

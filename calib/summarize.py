@@ -2,7 +2,7 @@
 
 import json
 import sys
-from argparse import ArgumentParser, Namespace
+from argparse import ArgumentParser
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -13,7 +13,7 @@ from calib.formatting import number
 def main(arguments: Sequence[str] | None = None) -> int:
     parser = ArgumentParser("calib summarize", description=__doc__)
     parser.add_argument("files", nargs="+", help="corpus files, a YAML study, or a bundled study such as pnas")
-    parser.add_argument("--json", action="store_true", help="print one JSON object, from summary name to number")
+    parser.add_argument("--json", action="store_true", dest="as_json", help="print one flat JSON object")
     parser.add_argument("--costly", action="store_true", help="add modularity and the exact path length, which is slow")
     parser.add_argument(
         "--out", type=Path, metavar="DIR", help="write report.html, and a study.yaml with no records in it"
@@ -22,38 +22,14 @@ def main(arguments: Sequence[str] | None = None) -> int:
     return command.run(parser, _summarize, arguments)
 
 
-def _summarize(options: Namespace) -> None:
+def _summarize(files: list[str], as_json: bool, costly: bool, out: Path | None, force: bool) -> str:
     from calib.study.loading import load_study
-    from calib.study.observed import observe
-    from simulator.summaries.catalog import DEFAULT_SUMMARIES, SUMMARIES
+    from calib.workflows.summarizing import summarize
 
-    def say(line: str) -> None:
-        print(line, file=sys.stderr)
-
-    loaded = load_study(options.files)
-    if options.out and loaded.study.models:  # they go into the study to share
-        from calib.runs.job import check_models
-
-        check_models(loaded)
-    added = loaded.study.summaries.add
-    costly = [name for name, summary in SUMMARIES.items() if summary.costly and options.costly]
-    observed = observe(loaded, say, [name for name in SUMMARIES if name in (*DEFAULT_SUMMARIES, *added, *costly)])
-    for name in (name for name in added if name not in SUMMARIES):
-        say(f"Warning: {name} is a summary of your own, and is left out. Only a fit of the records can use it.")
-    for warning in observed.warnings:
-        say(f"Warning: {warning}")
-    figures = {
-        name: int(value) if SUMMARIES[name].kind == "count" else value for name, value in observed.figures.items()
-    }
-    if options.out:
-        from calib.workflows.summarizing import write_corpus_folder
-
-        write_corpus_folder(options.out, loaded, observed, figures, force=options.force)
-        say(f"Wrote {options.out / 'report.html'}" + (", and study.yaml to share" if observed.account else ""))
-    if options.json:
-        print(json.dumps(figures, indent=1))
-    else:
-        print("\n".join(f"{name:<32}{number(value):>12}" for name, value in figures.items()))
+    figures = summarize(load_study(files), out and out.expanduser(), command.say, costly=costly, force=force)
+    if as_json:
+        return json.dumps(figures, indent=1)
+    return "\n".join(f"{name:<32}{number(value):>12}" for name, value in figures.items())
 
 
 if __name__ == "__main__":

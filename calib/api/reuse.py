@@ -10,7 +10,7 @@ import numpy as np
 from numpyro.distributions import Distribution
 from xarray import DataTree
 
-from calib.api.infer import Layout, Observation, plain_tree, warn_unless_converged
+from calib.api.infer import inferred_tree, warn_unless_converged
 from calib.errors import InputError
 from calib.inference.diagnostics import Check
 from calib.inference.emulator.emulator import Emulator, predict
@@ -18,23 +18,27 @@ from calib.inference.error_model import scale_at
 from calib.inference.flows.flow_target import FlowTarget
 from calib.inference.flows.npe import Estimator
 from calib.inference.problem import CHAINS, DEFAULT_DRAWS, Posterior
+from calib.runs.layout import Observation, OutputLayout
 from calib.runs.tree import learned_from, read_tree
 from calib.study.scale import to_scale
 from priors.cube import Cube
 from priors.notation import parse
 from simulator.summaries.catalog import SUMMARIES, Summary
 
-Fit = DataTree | str | Path
-Priors = Mapping[str, Distribution]
+type SavedFit = DataTree | str | Path
+type Priors = Mapping[str, Distribution]
 
 _SIZE_TOLERANCE = 0.01
 
 
-def emulator(fit: Fit, prior: Priors | None = None) -> Callable[[Mapping[str, Any]], dict[str, jax.Array]]:
+def emulator(fit: SavedFit, prior: Priors | None = None) -> Callable[[Mapping[str, Any]], dict[str, jax.Array]]:
     """A neural-likelihood fit's typical summaries at any parameters, as a differentiable JAX function.
 
-    `fit` is a tree, its netCDF file or a run's folder. Give the `prior` that was given to `infer`. For a study, the
-    parameters are those with priors, and the summaries are on the scale g. It is accurate only near the posterior.
+    It is accurate only near the posterior. For a study, the summaries are on the scale g.
+
+    Args:
+        fit: A tree, its netCDF file or a run's folder.
+        prior: The one given to `infer`. A study's fit knows its own.
     """
     tree, cube, layout = _opened(fit, prior)
     normal, flows = learned_from(tree, Emulator), learned_from(tree, FlowTarget)
@@ -51,10 +55,14 @@ def emulator(fit: Fit, prior: Priors | None = None) -> Callable[[Mapping[str, An
     return typical
 
 
-def estimator(fit: Fit, prior: Priors | None = None) -> Callable[..., DataTree]:
+def estimator(fit: SavedFit, prior: Priors | None = None) -> Callable[..., DataTree]:
     """An npe fit as a function `(observed, draws=4096, seed=0) -> tree`, for any data from the same simulator.
 
     For a study, `observed` is what `simulator.summarize` gives for a corpus with as many papers as the study's.
+
+    Args:
+        fit: A tree, its netCDF file or a run's folder.
+        prior: The one given to `infer`. A study's fit knows its own.
     """
     tree, cube, layout = _opened(fit, prior)
     if not (trained := learned_from(tree, Estimator)):
@@ -71,12 +79,12 @@ def estimator(fit: Fit, prior: Priors | None = None) -> Callable[..., DataTree]:
         check = Check(attrs.get("residual_rms"), None, summaries_outside=trained.outside(scaled))
         posterior = Posterior(levels[:, :, : cube.dimension], scales, {}, trained, check, 0, 0)
         warn_unless_converged(check)
-        return plain_tree(posterior, cube, layout, values, None, {"method": "npe", "seed": seed})
+        return inferred_tree(posterior, cube, layout, values, None, method="npe", seed=seed)
 
     return apply
 
 
-def _opened(fit: Fit, prior: Priors | None) -> tuple[DataTree, Cube, Layout]:
+def _opened(fit: SavedFit, prior: Priors | None) -> tuple[DataTree, Cube, OutputLayout]:
     if not isinstance(fit, DataTree):
         fit = read_tree(Path(fit) / "posterior.nc" if Path(fit).is_dir() else Path(fit))
     attrs = fit["posterior"].attrs
@@ -85,10 +93,10 @@ def _opened(fit: Fit, prior: Priors | None) -> tuple[DataTree, Cube, Layout]:
     cube = Cube(prior or {name: parse(text) for name, text in json.loads(attrs["priors"]).items()})
     if attrs.get("prior_digest", cube.digest()) != cube.digest():
         raise InputError("This is not the prior that the fit was made with.")
-    return fit, cube, Layout({name: tuple(shape) for name, shape in json.loads(attrs["shapes"]).items()})
+    return fit, cube, OutputLayout.from_attrs(attrs)
 
 
-def _on_study_scale(tree: DataTree, layout: Layout, observed: Any) -> np.ndarray:
+def _on_study_scale(tree: DataTree, layout: OutputLayout, observed: Any) -> np.ndarray:
     attrs = tree["posterior"].attrs
     figures, kinds = json.loads(attrs["figures"]), json.loads(attrs["kinds"])
     papers, given = figures["citation.nodes"], observed.get("citation.nodes", 0)

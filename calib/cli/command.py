@@ -1,15 +1,16 @@
-"""What all commands share: bad input exits with 2 and one message."""
+"""What all commands share: their options, and that bad input exits with 2 and one message."""
 
 import os
 import sys
-from argparse import ArgumentParser, Namespace
+from argparse import ArgumentParser
 from collections.abc import Callable, Sequence
 from io import TextIOWrapper
 
 from calib.errors import InputError
 
 
-def run(parser: ArgumentParser, action: Callable[[Namespace], None], arguments: Sequence[str] | None) -> int:
+def run(parser: ArgumentParser, action: Callable[..., object], arguments: Sequence[str] | None) -> int:
+    """Call `action` with the options as keywords, print any text that it returns, and give the exit code."""
     options = parser.parse_args(arguments)
     if isinstance(sys.stdout, TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # a study's name may not fit the terminal's encoding
@@ -17,7 +18,9 @@ def run(parser: ArgumentParser, action: Callable[[Namespace], None], arguments: 
         from calib.cli.startup import quick_start
 
         with quick_start():
-            action(options)
+            text = action(**vars(options))
+        if isinstance(text, str):
+            show(text)
     except InputError as error:
         print(f"error: {error}", file=sys.stderr)
         return 2
@@ -25,6 +28,20 @@ def run(parser: ArgumentParser, action: Callable[[Namespace], None], arguments: 
         print(f"\nStopped. {parser.epilog or ''}", file=sys.stderr, flush=True)
         os._exit(130)  # a normal exit would wait for threads that are compiling or sampling
     return 0
+
+
+def show(text: str) -> None:
+    """Print a result. A reader that has seen enough, as `head` has, is no error."""
+    try:
+        print(text, flush=True)
+    except OSError as error:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or Python would flush again at exit
+        if not isinstance(error, BrokenPipeError):
+            raise InputError(f"standard output cannot be written ({error.strerror}).") from None
+
+
+def say(line: str) -> None:
+    print(line, file=sys.stderr)
 
 
 def add_fit_options(parser: ArgumentParser) -> None:

@@ -88,13 +88,10 @@ def _duration(seconds: float) -> str:
     return f"{seconds / 60:.0f} min" if seconds > 90 else f"{max(round(seconds, -1), 10):.0f} s"
 
 
-def plain_console(*, stderr: bool = False, quiet: bool = False) -> Console:
-    """A console that prints users' text as it is, never as markup."""
-    return Console(stderr=stderr, quiet=quiet, markup=False, emoji=False, highlight=False, soft_wrap=True)
-
-
 @contextmanager
-def tracked(console: Console) -> Iterator[Tracker]:
+def tracked(*, quiet: bool) -> Iterator[Tracker]:
+    # Users' text is printed as it is, never as markup.
+    console = Console(stderr=True, quiet=quiet, markup=False, emoji=False, highlight=False, soft_wrap=True)
     columns = (
         TextColumn("{task.description:<34}"),
         BarColumn(),

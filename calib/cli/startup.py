@@ -4,15 +4,19 @@ import atexit
 import gc
 import os
 import platform
+import re
 import sys
 import warnings
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import Any
 
 from platformdirs import user_cache_path
 
 _JAX_CACHE_BYTES = 200_000_000
 _OBJECTS_BETWEEN_COLLECTIONS = 50_000
+_UNREADABLE = "Error reading persistent compilation cache entry for '(.+?)'"
 
 
 @contextmanager
@@ -21,7 +25,7 @@ def quick_start() -> Iterator[None]:
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     atexit.register(gc.freeze)
     _cache_jax()
-    with _announcing_compilation():
+    with _mending_jax_cache(), _announcing_compilation():
         yield
 
 
@@ -31,8 +35,27 @@ def _cache_jax() -> None:
         os.environ["JAX_COMPILATION_CACHE_DIR"] = str(user_cache_path("coevolution-calib") / "jax" / platform.node())
         os.environ.setdefault("JAX_COMPILATION_CACHE_MAX_SIZE", str(_JAX_CACHE_BYTES))
     os.environ.setdefault("JAX_PERSISTENT_CACHE_MIN_COMPILE_TIME_SECS", "0")
-    # JAX then compiles as if there were no cache.
-    warnings.filterwarnings("ignore", "Error (reading|writing) persistent compilation cache")
+
+
+@contextmanager
+def _mending_jax_cache() -> Iterator[None]:
+    """JAX warns of an entry that it cannot read and compiles anew, but stores the result only if the entry is gone."""
+    show = warnings.showwarning
+
+    def mend_or_show(message: Warning | str, *details: Any) -> None:
+        unreadable = re.match(_UNREADABLE, str(message))
+        if not unreadable:
+            show(message, *details)
+            return
+        for entry in Path(os.environ["JAX_COMPILATION_CACHE_DIR"]).glob(f"{unreadable[1]}-*"):
+            with suppress(OSError):
+                entry.unlink()
+
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Error writing persistent compilation cache")
+        warnings.filterwarnings("always", _UNREADABLE)
+        warnings.showwarning = mend_or_show  # type: ignore[assignment]
+        yield
 
 
 @contextmanager

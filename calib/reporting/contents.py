@@ -14,10 +14,11 @@ from calib.reporting.sections import (
     indicators,
     methods,
     posterior,
-    verdict,
 )
+from calib.results.ranking import comparison_findings
 from calib.results.reading import read_account, read_analyses, read_comparison, read_fit
 from calib.results.schema import Analyses, Comparison, Fit, Measured, Predicted
+from calib.results.verdict import corpus_findings, fit_findings
 
 
 def document_of(folder: Path) -> Document:
@@ -40,7 +41,7 @@ def _of_fit(fit: Fit, analyses: Analyses, account: Account | None) -> Document:
     return _document(
         summary.study,
         f"The {summary.model} model, fitted by {summary.method} with {summary.simulations:,} simulations",
-        verdict.of_fit(fit, analyses),
+        Section.of("verdict", "Verdict", *fit_findings(fit, analyses)),
         posterior.parameters(fit),
         posterior.diagnostics(fit),
         posterior.predictive(fit),
@@ -54,7 +55,7 @@ def _of_corpus(analyses: Analyses, account: Account | None) -> Document:
     return _document(
         analyses.study,
         f"{'The corpus' if analyses.records else 'The published figures'}, with no model fitted",
-        verdict.of_corpus(analyses),
+        Section.of("verdict", "Overview", *corpus_findings(analyses)),
         *_analyses(analyses, None),
         data.summaries(analyses),
         data.account(analyses, account),
@@ -66,7 +67,7 @@ def _of_comparison(found: Comparison) -> Document:
     return _document(
         found.study,
         f"{len(found.models)} models, compared by {found.method}",
-        comparison.verdict(found),
+        Section.of("verdict", "Verdict", *comparison_findings(found)),
         comparison.evidence(found),
         comparison.predictions(found),
         comparison.sensitivity(found),

@@ -2,12 +2,13 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from typing import Literal, Self
+from typing import Self
 
 from matplotlib.figure import Figure
 
-Cell = str | float | None
-Level = Literal["good", "caution", "bad", "note"]
+from calib.results.finding import Finding
+
+type Cell = str | float | None
 
 
 class Decimal(float):
@@ -16,17 +17,6 @@ class Decimal(float):
 
 def decimals(*values: float | None) -> list[Cell]:
     return [None if value is None else Decimal(value) for value in values]
-
-
-@dataclass(frozen=True)
-class Finding:
-    """One point of the verdict, with its `details` as a list and the `step` to take next."""
-
-    level: Level
-    title: str
-    text: str = ""
-    step: str = ""
-    details: Sequence[str] = ()
 
 
 @dataclass(frozen=True)
@@ -84,7 +74,7 @@ class Table:
         return [not any(isinstance(cell, str) for cell in column) for column in zip(*self.rows, strict=True)]
 
 
-Block = Finding | Text | Listing | Links | Picture | Table
+type Block = Finding | Text | Listing | Links | Picture | Table
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@ from urllib.parse import quote
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from calib.atomic import written_whole
+from calib.atomic import write_whole
 from calib.errors import InputError
 from calib.reporting.contents import document_of
 from calib.reporting.document import Document, Picture, Table
@@ -30,7 +30,11 @@ def write_report(folder: Path) -> None:
             files[f"tables/{block.name}.tex"] = as_latex(block).encode("utf-8", "replace")
     files["report.html"] = _as_html(document, files).encode("utf-8", "replace")
     for name, content in files.items():
-        _write(folder / name, content)
+        try:
+            write_whole(folder / name, content)
+        except OSError as error:
+            cure = "Make room, or copy the folder."
+            raise InputError(f"{folder / name}: cannot be written ({error.strerror}). {cure}") from error
 
 
 def _as_html(document: Document, files: Mapping[str, bytes]) -> str:
@@ -45,15 +49,6 @@ def _as_html(document: Document, files: Mapping[str, bytes]) -> str:
         "kind": lambda block: type(block).__name__,
         "shown": shown,
         "embedded": lambda path: "data:image/png;base64," + b64encode(files[path]).decode(),
-        "local": lambda path: f"./{quote(path)}",
+        "local": lambda path: Path(path).as_uri() if Path(path).is_absolute() else f"./{quote(path)}",
     }
     return pages.get_template("report.html").render(document=document)
-
-
-def _write(path: Path, content: bytes) -> None:
-    try:
-        path.parent.mkdir(exist_ok=True)
-        with written_whole(path) as unfinished:
-            unfinished.write_bytes(content)
-    except OSError as error:
-        raise InputError(f"{path}: cannot be written ({error.strerror}). Make room, or copy the folder.") from error

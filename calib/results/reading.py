@@ -1,61 +1,44 @@
-"""Reads a folder's files. One that is missing, damaged or of another format is bad input."""
+"""Reads a folder's results. A file that is missing, damaged or of a later format is bad input."""
 
 from pathlib import Path
-from typing import TypeVar
 
 import numpy as np
 import xarray
-from pydantic import TypeAdapter, ValidationError
 
 from calib.data.account import Account
 from calib.errors import InputError
-from calib.results.schema import ANALYSES_FORMAT, Analyses, Comparison, Fit, Floats, Run, Summary, Versioned
-from calib.runs.folder import FORMAT, require_format
-
-Content = TypeVar("Content")
-_CURE = "Run the command that made this folder again."
+from calib.results.schema import ANALYSES_FORMAT, Analyses, Comparison, Fit, FitManifest, FitSummary, Floats
+from calib.runs.files import RUN_AGAIN, check_format, read_json
+from calib.runs.folder import FORMAT
 
 
 def read_fit(folder: Path) -> Fit:
-    _check_format(folder / "run.json", FORMAT)
+    check_format(folder / "run.json", FORMAT)
     if not (folder / "summary.json").exists():
         raise InputError(f"{folder}: this run has not finished. Run its command again, and it resumes.")
-    summary = _read(folder / "summary.json", Summary)
-    return Fit(_read(folder / "run.json", Run), summary, *_draws(folder / "posterior.nc", summary))
+    summary = read_json(folder / "summary.json", FitSummary)
+    return Fit(read_json(folder / "run.json", FitManifest), summary, *_draws(folder / "posterior.nc", summary))
 
 
 def read_comparison(folder: Path) -> Comparison:
-    _check_format(folder / "run.json", FORMAT)
-    return _read(folder / "comparison.json", Comparison)
+    check_format(folder / "run.json", FORMAT)
+    return read_json(folder / "comparison.json", Comparison)
 
 
 def read_analyses(folder: Path) -> Analyses | None:
-    if not (path := folder / "analyses.json").exists():
+    path = folder / "analyses.json"
+    if not path.exists():
         return None
-    _check_format(path, ANALYSES_FORMAT)
-    return _read(path, Analyses)
+    check_format(path, ANALYSES_FORMAT)
+    return read_json(path, Analyses)
 
 
 def read_account(folder: Path) -> Account | None:
-    return _read(path, Account) if (path := folder / "account.json").exists() else None
+    path = folder / "account.json"
+    return read_json(path, Account) if path.exists() else None
 
 
-def _check_format(path: Path, known: int) -> None:
-    require_format(path, _read(path, Versioned).format, known)
-
-
-def _read(path: Path, kind: type[Content]) -> Content:
-    try:
-        return TypeAdapter(kind).validate_json(path.read_bytes())
-    except OSError as error:
-        raise InputError(f"{path}: cannot be read ({error.strerror}). {_CURE}") from None
-    except ValidationError as error:
-        fault = error.errors()[0]
-        place = f" at {'.'.join(map(str, fault['loc']))}" if fault["loc"] else ""
-        raise InputError(f"{path}: damaged{place} ({fault['msg']}). {_CURE}") from None
-
-
-def _draws(path: Path, summary: Summary) -> tuple[dict[str, Floats], dict[str, Floats], Floats]:
+def _draws(path: Path, summary: FitSummary) -> tuple[dict[str, Floats], dict[str, Floats], Floats]:
     """The posterior, the prior, and the misses of the fresh simulations that succeeded."""
     try:
         posterior, prior = (_group(path, group) for group in ("posterior", "prior"))
@@ -67,7 +50,7 @@ def _draws(path: Path, summary: Summary) -> tuple[dict[str, Floats], dict[str, F
             misses[np.isfinite(misses).all(axis=1)],
         )
     except OSError, KeyError, ValueError, RuntimeError:
-        raise InputError(f"{path}: missing, damaged, or not of the same run as summary.json. {_CURE}") from None
+        raise InputError(f"{path}: missing, damaged, or not of the same run as summary.json. {RUN_AGAIN}") from None
 
 
 def _group(path: Path, name: str) -> xarray.Dataset:

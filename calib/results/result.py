@@ -13,12 +13,13 @@ from scipy.stats import qmc
 from calib.inference.error_model import scale_at
 from calib.inference.problem import Floats, Posterior
 from calib.results.indicator import INDICATORS, indicator_error
+from calib.results.schema import ERROR_SCALE, Estimate, PredictedSummary
 from calib.runs.job import Job
 from calib.runs.store import Batch
 from simulator.core import Status
 from simulator.model import Parameter
 
-ERROR_SCALE = Parameter("error_scale", "τ", "typical relative error of the model on a summary")
+_ERROR_SCALE = Parameter(ERROR_SCALE, "τ", "typical relative error of the model on a summary")
 IDENTIFIED_BELOW = 0.7
 _PRIOR_DRAWS = 4096
 
@@ -46,7 +47,7 @@ class Result:
 
     @property
     def error_scale(self) -> float:
-        return float(np.median(self.draws[ERROR_SCALE.name]))
+        return float(np.median(self.draws[ERROR_SCALE]))
 
     def relative_width(self, name: str) -> float:
         """The posterior's standard deviation over the prior's, on the prior's uniform scale."""
@@ -57,26 +58,26 @@ class Result:
         )
         return float(np.std(after) / np.std(before))
 
-    def parameter_table(self) -> dict[str, dict[str, Any]]:
+    def parameter_table(self) -> dict[str, Estimate]:
         tuned = self.hand_tuned_values()
         return {
-            name: {
-                "mean": float(draws.mean()),
-                "sd": float(draws.std()),
+            name: Estimate(
+                mean=draws.mean(),
+                sd=draws.std(),
                 **_quantiles(draws),
-                "identified": self.relative_width(name) < IDENTIFIED_BELOW,
-                "relative_width": self.relative_width(name),
-                "symbol": parameter.symbol,
-                "meaning": parameter.meaning,
-                "prior": self.job.prior.texts.get(name),
-                "hand_tuned": tuned.get(name),
-            }
+                identified=self.relative_width(name) < IDENTIFIED_BELOW,
+                relative_width=self.relative_width(name),
+                symbol=parameter.symbol,
+                meaning=parameter.meaning,
+                prior=self.job.prior.texts.get(name),
+                hand_tuned=tuned.get(name),
+            )
             for parameter, (name, draws) in zip(self.parameters, self.draws.items(), strict=True)
         }
 
-    def summary_table(self) -> dict[str, dict[str, Any]]:
+    def summary_table(self) -> dict[str, PredictedSummary]:
         return {
-            name: {"observed": self.job.observed.figures[name], **_quantiles(column)}
+            name: PredictedSummary(observed=self.job.observed.figures[name], **_quantiles(column))
             for name, column in zip(self.job.names, self.predictions.T, strict=True)
         }
 
@@ -86,12 +87,12 @@ class Result:
 
     def indicator_errors(self) -> tuple[float | None, float | None]:
         """This fit's, and the hand-tuned one's if it has the same indicators. Both then use ratios throughout."""
-        tuned, table, names = self.job.hand_tuned.figures, self.summary_table(), self.indicators()
-        observed, comparable = {name: table[name]["observed"] for name in names}, tuned.keys() >= set(names)
-        return (
-            indicator_error({name: table[name]["q50"] for name in names}, observed, all_ratios=comparable),
-            indicator_error(tuned, observed, all_ratios=True) if comparable else None,
-        )
+        tuned, names = self.job.hand_tuned.figures, self.indicators()
+        observed = {name: self.job.observed.figures[name] for name in names}
+        comparable = tuned.keys() >= observed.keys()
+        predicted = {name: row.q50 for name, row in self.summary_table().items()}
+        tuned_error = indicator_error(tuned, observed, all_ratios=True) if comparable else None
+        return indicator_error(predicted, observed, all_ratios=comparable), tuned_error
 
     def hand_tuned_values(self) -> dict[str, float]:
         """The reported quantities that the study's hand-tuned parameters determine, whatever the others are."""
@@ -120,14 +121,13 @@ def result_of(job: Job, posterior: Posterior, fresh: Batch) -> Result:
     return Result(
         job,
         posterior,
-        (*parameters, ERROR_SCALE),
-        {name: draws[name].reshape(chains, count) for name in names}
-        | {ERROR_SCALE.name: np.asarray(posterior.error_scale)},
-        {name: prior[name] for name in names} | {ERROR_SCALE.name: scale_at(ndtr(normals[:, 0]))},
+        (*parameters, _ERROR_SCALE),
+        {name: draws[name].reshape(chains, count) for name in names} | {ERROR_SCALE: np.asarray(posterior.error_scale)},
+        {name: prior[name] for name in names} | {ERROR_SCALE: scale_at(ndtr(normals[:, 0]))},
         fresh,
     )
 
 
-def _quantiles(values: Floats) -> dict[str, float | None]:
+def _quantiles(values: Floats) -> dict[str, Any]:
     found = np.quantile(values, [0.05, 0.5, 0.95]).tolist() if values.size else [None] * 3
     return dict(zip(("q05", "q50", "q95"), found, strict=True))

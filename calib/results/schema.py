@@ -1,27 +1,23 @@
-"""What the report needs of each saved file."""
+"""The schema of every saved result. Each file is written from it and read back through it."""
 
-from collections.abc import Sized
+from collections.abc import Mapping, Sized
 from dataclasses import dataclass
 from typing import Annotated, Self
 
 import numpy as np
 from numpy.typing import NDArray
-from pydantic import BaseModel, ConfigDict, Field, model_validator
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, model_validator
 
 ANALYSES_FORMAT = 1
 # How many years the figures show a whole network at.
 SNAPSHOTS = 4
 ERROR_SCALE = "error_scale"
 
-Floats = NDArray[np.float64]
+type Floats = NDArray[np.float64]
 
 
 class Saved(BaseModel):
     model_config = ConfigDict(frozen=True, allow_inf_nan=False, protected_namespaces=())
-
-
-class Versioned(Saved):
-    format: int
 
 
 class Columns(Saved):
@@ -35,7 +31,7 @@ class Columns(Saved):
 Column = Annotated[list[float], Field(min_length=1)]
 
 
-class Points(Columns):
+class Coordinates(Columns):
     x: Column
     y: Column
 
@@ -56,7 +52,7 @@ class Range(Saved):
 
 class Measured(Saved):
     scalars: dict[str, float] = {}
-    curves: dict[str, Points] = {}
+    curves: dict[str, Coordinates] = {}
 
 
 class Predicted(Saved):
@@ -68,6 +64,7 @@ class Predicted(Saved):
 class Analyses(Saved):
     """`analyses.json`. `years` are the ends of the periods, and `snapshots` the few of them to show in full."""
 
+    format: int = ANALYSES_FORMAT
     study: str = ""
     source: str = ""
     versions: dict[str, str] = {}
@@ -84,40 +81,44 @@ class Analyses(Saved):
         return any(name in part.scalars or name in part.curves for part in (self.observed, self.predicted))
 
 
-class Job(Saved):
-    model: str
+class FitSetup(Saved):
     model_version: int | str
     priors: dict[str, str]
     fixed: dict[str, float] = {}
     papers: int
 
 
-class Run(Saved):
-    """A fit's `run.json`."""
+class FitManifest(Saved):
+    """What a report shows of a fit's `run.json`."""
 
-    job: Job
+    job: FitSetup
     budgets: list[int | None] = []
 
 
 class Estimate(Saved):
+    """`relative_width` is the posterior's standard deviation over the prior's, on the prior's uniform scale."""
+
+    mean: float
+    sd: float
     q05: float
     q50: float
     q95: float
     identified: bool
+    relative_width: float | None = None
     symbol: str = ""
     meaning: str = ""
-    relative_width: float | None = None
+    prior: str | None = None
     hand_tuned: float | None = None
 
 
-class Prediction(Saved):
+class PredictedSummary(Saved):
     observed: float
     q05: float | None
     q50: float | None
     q95: float | None
 
 
-class Summary(Saved):
+class FitSummary(Saved):
     """`summary.json`."""
 
     study: str
@@ -126,6 +127,7 @@ class Summary(Saved):
     seed: int
     simulations: int
     converged: bool
+    faults: list[str] = []
     diagnostics: dict[str, float | None] = {}
     indicator_error: float | None = None
     indicators: int = 0
@@ -133,27 +135,27 @@ class Summary(Saved):
     hand_tuned_figures: dict[str, float] = {}
     parameters: dict[str, Estimate]
     constants: dict[str, float] = {}
-    summaries: dict[str, Prediction]
-    cautions: list[str] = []
-    faults: list[str] = []
+    summaries: dict[str, PredictedSummary]
     out_of_reach: list[str] = []
+    warnings: list[str] = []
+    cautions: list[str] = []
     versions: dict[str, str] = {}
+
+    @property
+    def error_scale(self) -> float | None:
+        """The posterior median of τ."""
+        return self.parameters[ERROR_SCALE].q50 if ERROR_SCALE in self.parameters else None
 
 
 @dataclass(frozen=True)
 class Fit:
     """`posterior` draws are by chain and draw. `misses` is by fresh simulation and summary, on the g scale."""
 
-    run: Run
-    summary: Summary
+    run: FitManifest
+    summary: FitSummary
     posterior: dict[str, Floats]
     prior: dict[str, Floats]
     misses: Floats
-
-    @property
-    def error_scale(self) -> float | None:
-        """The posterior median of τ."""
-        return self.summary.parameters[ERROR_SCALE].q50 if ERROR_SCALE in self.summary.parameters else None
 
     @property
     def sampled(self) -> list[str]:
@@ -162,7 +164,7 @@ class Fit:
 
     @property
     def has_chains(self) -> bool:
-        """The other engines give independent draws, which are only cut into chains."""
+        """The other engines run none, though format 1 cut their draws into four."""
         return self.summary.method == "neural-likelihood"
 
     @property
@@ -171,7 +173,7 @@ class Fit:
         return self.summary.model in ("geometric", "geometric-simple")
 
 
-class FreshCheck(Saved):
+class FreshEvidence(Saved):
     log_evidence: float | None = None
     log_evidence_se: float | None = None
     effective_size: float | None = None
@@ -179,21 +181,37 @@ class FreshCheck(Saved):
     degenerate: bool = False
 
 
-class Contender(Saved):
+class Evidence(Saved):
+    """One model's. With no standard error it is an upper bound. What follows `simulations` needs a fit."""
+
     log_evidence: float
     log_evidence_se: float | None
-    is_bound: bool = False
     simulations: int | None = None
-    probability: float
-    log_bayes_factor: float
-    log_bayes_factor_se: float | None = None
+    sampler_se: float | None = None
+    emulator_se: float | None = None
     error_scale: float | None = None
     indicator_error: float | None = None
     converged: bool | None = None
     fit: str | None = None
     misses: dict[str, tuple[float | None, float | None, float | None]] | None = None
-    fresh_check: FreshCheck | None = None
+    fresh_check: FreshEvidence | None = None
+    # By the kind of change to the assumptions, and then by its case.
     sensitivity: dict[str, dict[str, float | None]] = {}
+
+
+class Contender(Evidence):
+    """A model set against the best one."""
+
+    is_bound: bool = False
+    probability: float
+    log_bayes_factor: float
+    log_bayes_factor_se: float | None = None
+
+
+def best_first[Row: Evidence](models: Mapping[str, Row]) -> dict[str, Row]:
+    """Those with only a bound come last."""
+    order = sorted(models, key=lambda name: (models[name].log_evidence_se is None, -models[name].log_evidence))
+    return {name: models[name] for name in order}
 
 
 class Comparison(Saved):
@@ -202,14 +220,11 @@ class Comparison(Saved):
     study: str
     method: str
     seed: int
-    versions: dict[str, str] = {}
+    tolerance: float | None = None
     verdict: str
+    models: Annotated[dict[str, Contender], Field(min_length=1), AfterValidator(best_first)]
+    warnings: list[str] = []
     cautions: list[str] = []
     summaries: dict[str, float]
     left_out: dict[str, str] = {}
-    tolerance: float | None = None
-    models: Annotated[dict[str, Contender], Field(min_length=1)]
-
-    def ranked(self) -> dict[str, Contender]:
-        """The best first, and those with only a bound last."""
-        return dict(sorted(self.models.items(), key=lambda entry: (entry[1].is_bound, -entry[1].log_evidence)))
+    versions: dict[str, str] = {}

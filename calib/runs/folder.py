@@ -3,32 +3,53 @@
 import hashlib
 import json
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
 from filelock import FileLock, Timeout
 
-from calib.atomic import written_whole
 from calib.errors import InputError
+from calib.formatting import listed
 from calib.inference.problem import MIN_BUDGET
+from calib.runs.files import check_format, read_json, write_json
 
-FORMAT = 1
+# All that a run's result depends on, besides the budget.
+type RunKey = dict[str, Any]
+
+FORMAT = 2
 _RESULTS = (
     *("posterior.nc", "figures", "tables", "simulations", "report.html"),
     *(f"{name}.json" for name in ("summary", "account", "analyses", "comparison", "check")),
 )
+# For the entries of a key that "another ..." does not describe.
+_DIFFERENCES = {
+    **dict.fromkeys(["papers", "papers_per_year", "schedule", "observed", "known_error"], "other data"),
+    "models": "other models",
+    "model_version": "another version of the model's code",
+    "summaries": "other summaries",
+    "summaries_version": "another version of the summaries' code",
+    "engine_version": "another version of the engine",
+    "priors": "other priors",
+    "fixed": "other fixed values",
+    "adjust": "another setting of adjust",
+    "trials": "another number of trials",
+}
 
 
-@dataclass
+@dataclass(frozen=True)
 class Manifest:
-    """run.json. There is a budget for the first run and for each extension, and what was `spent` when each ended."""
+    """run.json. There is a budget for the first run and for each extension, and what was `spent` when each ended.
 
-    job: Mapping[str, Any]
+    `inputs` is a digest of all that the saved results show, and is empty while they are being written.
+    """
+
+    job: RunKey
     budgets: list[int | None]
     spent: list[int] = field(default_factory=list)
+    inputs: str = ""
 
     @property
     def finished(self) -> bool:
@@ -37,26 +58,28 @@ class Manifest:
     def save(self, folder: Path) -> None:
         write_json(folder / "run.json", {"format": FORMAT, **asdict(self)})
 
-    def finish(self, folder: Path, simulations: int) -> None:
-        Manifest(self.job, self.budgets, [*self.spent[: len(self.budgets) - 1], simulations]).save(folder)
+    def finish(self, folder: Path, simulations: int, inputs: str = "") -> None:
+        earlier = self.spent[: len(self.budgets) - 1]
+        replace(self, spent=[*earlier, simulations], inputs=inputs).save(folder)
 
-    def continued(self, budget: int | None) -> Manifest | None:
+    def continued(self, budget: int | None) -> Self | None:
         """What this run becomes when it is asked for with this budget, or None if that is another run.
 
         An extension that has not ended can be given up. No budget asks for the default run, however far extended.
         """
         if budget == self.budgets[-1]:
             return self
-        if not (ended := self.budgets[: len(self.spent)]):
+        ended = self.budgets[: len(self.spent)]
+        if not ended:
             return None
         if budget == self.spent[-1] or budget is None and ended[0] is None:
-            return Manifest(self.job, ended, self.spent)
+            return replace(self, budgets=ended)
         extends = budget and budget >= self.spent[-1] + MIN_BUDGET
-        return Manifest(self.job, [*ended, budget], self.spent) if extends else None
+        return replace(self, budgets=[*ended, budget]) if extends else None
 
 
-def fingerprint(description: Any) -> str:
-    return hashlib.sha256(json.dumps(description, sort_keys=True).encode()).hexdigest()
+def fingerprint(content: Any) -> str:
+    return hashlib.sha256(json.dumps(content, sort_keys=True).encode()).hexdigest()
 
 
 def safe_name(name: str) -> str:
@@ -67,26 +90,21 @@ def study_folder(study_name: str) -> Path:
     return Path("runs", safe_name(study_name))
 
 
-def default_folder(study_name: str, label: str, description: Mapping[str, Any], budget: int | None) -> Path:
+def default_folder(study_name: str, label: str, key: RunKey, budget: int | None) -> Path:
     """The same job always gets the same folder, and so resumes or extends; any other job gets its own."""
-    name = safe_name(label) + f"-seed{description['seed']}-{fingerprint(description)[:8]}"
-    usual, apart = (study_folder(study_name) / (name + suffix) for suffix in ("", f"-budget-{budget or 'default'}"))
+    usual = study_folder(study_name) / f"{safe_name(label)}-seed{key['seed']}-{fingerprint(key)[:8]}"
+    apart = usual.with_name(f"{usual.name}-budget-{budget or 'default'}")
     earlier = read_manifest(usual)
     return apart if apart.exists() or earlier and not earlier.continued(budget) else usual
 
 
-def write_json(path: Path, content: Any) -> None:
-    with written_whole(path) as unfinished:
-        unfinished.write_text(json.dumps(content, indent=1, allow_nan=False) + "\n", encoding="utf-8")
-
-
 @contextmanager
-def claimed(folder: Path, description: Mapping[str, Any], budget: int | None) -> Iterator[Manifest]:
+def claimed(folder: Path, key: RunKey, budget: int | None) -> Iterator[Manifest]:
     """Hold the folder for this job. It must be new, or hold an earlier start of the same job."""
     try:
         folder.mkdir(parents=True, exist_ok=True)
         with FileLock(folder / ".lock", blocking=False):
-            manifest = _manifest_for(folder, description, budget)
+            manifest = _manifest_for(folder, key, budget)
             manifest.save(folder)
             yield manifest
     except Timeout:
@@ -102,32 +120,23 @@ def read_manifest(folder: Path) -> Manifest | None:
     path = folder / "run.json"
     if not path.is_file():
         return None
-    try:
-        stored = json.loads(path.read_bytes())
-        require_format(path, stored["format"], FORMAT)
-        return Manifest(dict(stored["job"]), [*stored["budgets"]], [*stored["spent"]])
-    except InputError:
-        raise
-    except ValueError, KeyError, TypeError:
-        raise InputError(
-            f"{path}: damaged, or not a run's. Choose another --out beside this folder: its simulations will be reused."
-        ) from None
+    cure = "Choose another --out beside this folder: its simulations will be reused."
+    check_format(path, FORMAT, cure)
+    return read_json(path, Manifest, cure)
 
 
-def require_format(path: Path, found: int, known: int) -> None:
-    if found != known:
-        raise InputError(f"{path}: format {found}, but this release reads {known}. Upgrade the package.")
-
-
-def _manifest_for(folder: Path, description: Mapping[str, Any], budget: int | None) -> Manifest:
+def _manifest_for(folder: Path, key: RunKey, budget: int | None) -> Manifest:
     earlier = read_manifest(folder)
     taken = [name for name in _RESULTS if (folder / name).exists()]
     if not taken:
-        return Manifest(description, [budget])
+        return Manifest(key, [budget])
     if not earlier:
         raise InputError(f"{folder}: a run would overwrite its '{taken[0]}'. Choose another --out.")
-    if differences := [key for key in description if earlier.job.get(key) != description[key]]:
-        raise InputError(f"{folder}: holds a run with another {differences[0]}. Choose another --out.")
+    if any((name in key) != (name in earlier.job) for name in ("models", "trials")):
+        raise InputError(f"{folder}: holds the results of another command. Choose another --out.")
+    if earlier.job != key:
+        differences = listed(list(dict.fromkeys(_differences(earlier.job, key))))
+        raise InputError(f"{folder}: holds a run with {differences}, which is kept as it is. Choose another --out.")
     if manifest := earlier.continued(budget):
         return manifest
     cure = f"Give at least {earlier.spent[-1] + MIN_BUDGET} to extend it" if earlier.spent else "Finish it first"
@@ -135,3 +144,12 @@ def _manifest_for(folder: Path, description: Mapping[str, Any], budget: int | No
         f"{folder}: holds a run with another budget ({earlier.budgets[-1] or 'the default'}). "
         f"{cure}, or choose another --out."
     )
+
+
+def _differences(earlier: RunKey, key: RunKey) -> Iterator[str]:
+    for name in key | earlier:
+        if name == "models" and earlier[name].keys() == key[name].keys():
+            for label in key[name]:
+                yield from _differences(earlier[name][label], key[name][label])
+        elif earlier.get(name) != key.get(name):
+            yield _DIFFERENCES.get(name, f"another {name}")

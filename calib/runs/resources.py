@@ -1,4 +1,4 @@
-"""What a command works with: its executors and its progress display."""
+"""What a run works with: its executors, and where its progress goes."""
 
 from collections.abc import Iterator, Sequence
 from concurrent.futures import BrokenExecutor, CancelledError, Executor
@@ -6,30 +6,27 @@ from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from rich.console import Console
-
-from calib.cli.progress import Tracker, tracked
 from calib.errors import InputError
 from calib.inference.problem import NothingToLearnError
 from calib.runs import executors
 from calib.runs.folder import study_folder
 from calib.runs.job import Job
-from calib.runs.simulations import Simulations
+from calib.runs.simulations import RunProgress, Simulations
 from simulator.models import MODELS
 
 
 @dataclass(frozen=True)
-class Workshop:
-    """Networks always train on the local `threads`. Simulations may run `elsewhere`."""
+class Resources:
+    """Networks always train on the local `threads`. Simulations run on the other two, which may be those threads."""
 
     threads: Executor
-    elsewhere: Executor | None
-    remote: bool
-    progress: Tracker
+    for_built_in_code: Executor
+    for_user_code: Executor
+    progress: RunProgress
 
     def simulations(self, job: Job, folder: Path | None) -> Simulations:
         """Stored in this run's folder, and taken from the runs beside it and the study's other runs."""
-        pool = self.elsewhere if self.elsewhere and (self.remote or _has_own_code(job)) else self.threads
+        pool = self.for_user_code if _has_user_code(job) else self.for_built_in_code
         if not folder:
             return Simulations(job, None, pool, self.progress)
         homes = {folder.resolve().parent, study_folder(job.study_name).resolve()}
@@ -38,18 +35,20 @@ class Workshop:
 
 
 @contextmanager
-def workshop(jobs: Sequence[Job], workers: int | None, scheduler: str | None, notes: Console) -> Iterator[Workshop]:
+def resources_for(
+    jobs: Sequence[Job], workers: int | None, scheduler: str | None, progress: RunProgress
+) -> Iterator[Resources]:
     if workers is not None and workers < 1:
         raise InputError(f"There must be at least 1 worker, not {workers}.")
     with ExitStack() as stack:
-        elsewhere = None
-        if scheduler or any(map(_has_own_code, jobs)):
-            elsewhere = stack.enter_context(executors.cluster(scheduler) if scheduler else executors.processes(workers))
-        threads, progress = stack.enter_context(executors.threads(workers)), stack.enter_context(tracked(notes))
+        threads = stack.enter_context(executors.threads(workers))
+        for_built_in_code = for_user_code = stack.enter_context(executors.cluster(scheduler)) if scheduler else threads
+        if not scheduler and any(map(_has_user_code, jobs)):
+            for_user_code = stack.enter_context(executors.processes(workers))
         for warning in jobs[0].observed.warnings:
             progress.say(f"Warning: {warning}")
         try:
-            yield Workshop(threads, elsewhere, bool(scheduler), progress)
+            yield Resources(threads, for_built_in_code, for_user_code, progress)
         except NothingToLearnError as error:
             raise InputError(
                 f"{jobs[0].study_name}: {error}. Simulations fail past the model's limits or when they leave a "
@@ -59,5 +58,5 @@ def workshop(jobs: Sequence[Job], workers: int | None, scheduler: str | None, no
             raise InputError(f"The workers stopped ({error}). The same command resumes the run.") from error
 
 
-def _has_own_code(job: Job) -> bool:
-    return bool(job.own_code) or job.model.name not in MODELS
+def _has_user_code(job: Job) -> bool:
+    return bool(job.user_code) or job.model.name not in MODELS

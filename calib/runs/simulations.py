@@ -1,28 +1,37 @@
 """Runs a job's simulations on an executor, and keeps every one."""
 
 import hashlib
-from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping, Sequence
-from concurrent.futures import Executor, ThreadPoolExecutor, as_completed
+from collections.abc import Iterator, Sequence
+from concurrent.futures import Executor, ThreadPoolExecutor
 from dataclasses import dataclass, field
+from functools import partial
+from itertools import islice
 from pathlib import Path
+from typing import Protocol
 
 import numpy as np
 
-from calib.cli.progress import Tracker
 from calib.errors import InputError
-from calib.inference.problem import Floats
+from calib.inference.problem import Floats, Progress
 from calib.runs import store
 from calib.runs.folder import fingerprint
 from calib.runs.job import Job
+from calib.runs.keys import simulation_key
 from calib.runs.store import Batch
 from calib.runs.task import Task, run_task
-from simulator.core import Outcome, Seed
-from simulator.model import Values
+from simulator.core import Outcome
 
 BATCH = 50
 # Simulations that wait on the executor at once. More would only cost memory.
 _WAITING = 400 * BATCH
+
+
+class RunProgress(Progress, Protocol):
+    """An engine's progress, with what only the run knows."""
+
+    def say(self, line: str) -> None: ...
+
+    def simulated(self, count: int, *, stored: bool = False) -> None: ...
 
 
 @dataclass
@@ -36,32 +45,25 @@ class Simulations:
     job: Job
     folder: Path | None
     pool: Executor
-    progress: Tracker
+    progress: RunProgress
     others: Sequence[Path] = ()
     rounds: dict[int, Batch] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
-        self._task = Task(self.job.model, self.job.size, self.job.summaries)
-        self._identity = fingerprint(self.job.simulator()).encode()
+        self._identity = fingerprint(simulation_key(self.job)).encode()
 
     def __call__(self, round_number: int, points: Floats) -> Floats:
         parts = {start: points[start : start + BATCH] for start in range(0, len(points), BATCH)}
         names = {start: self._name(round_number, start, part) for start, part in parts.items()}
         batches = {start: batch for start, name in names.items() if (batch := self._stored(name))}
-        self.progress.simulated(sum(len(batch.points) for batch in batches.values()), stored=True)
-        missing = [start for start in parts if start not in batches]
-        settings = self.job.prior.settings(points) if missing else []
-        for first in range(0, len(missing), _WAITING // BATCH):
-            calls = {
-                index: (settings[index], self.seed(round_number, index))
-                for start in missing[first : first + _WAITING // BATCH]
-                for index in range(start, start + len(parts[start]))
-            }
-            for start, outcomes in self._finished_batches(calls):
-                summaries, status = zip(*outcomes, strict=True)
-                batches[start] = Batch(parts[start], np.array(summaries), np.array(status, np.int8))
-                if self.folder:
-                    store.save(self.folder / names[start], batches[start])
+        missing = [index for index in range(len(points)) if index - index % BATCH not in batches]
+        self.progress.simulated(len(points) - len(missing), stored=True)
+        outcomes = self._outcomes(round_number, points, missing)
+        for start in sorted(parts.keys() - batches.keys()):
+            summaries, status = zip(*islice(outcomes, len(parts[start])), strict=True)
+            batches[start] = Batch(parts[start], np.array(summaries), np.array(status, np.int8))
+            if self.folder:
+                store.save(self.folder / names[start], batches[start])
         whole = Batch(*map(np.concatenate, zip(*(batches[start] for start in parts), strict=True)))
         self.rounds[round_number] = whole
         return self.job.scaled(whole.summaries)
@@ -69,19 +71,22 @@ class Simulations:
     def seed(self, round_number: int, index: int) -> tuple[int, int, int]:
         return self.job.inference.seed, round_number, index
 
-    def _finished_batches(self, calls: Mapping[int, tuple[Values, Seed]]) -> Iterator[tuple[int, list[Outcome]]]:
-        """Each batch's first index and its outcomes, as soon as it is whole."""
-        sent = self._task if isinstance(self.pool, ThreadPoolExecutor) else self._task.packed()
-        indices = {self.pool.submit(run_task, sent, *call): index for index, call in calls.items()}
-        sizes, outcomes = Counter(index - index % BATCH for index in calls), defaultdict[int, dict](dict)
-        for future in as_completed(indices):
-            index = indices[future]
-            if isinstance(future.exception(), InputError):
-                run_task(self._task, *calls[index])  # again here, where the traceback can show the user's source
-            outcomes[start := index - index % BATCH][index] = future.result()
+    def _outcomes(self, round_number: int, points: Floats, indices: list[int]) -> Iterator[Outcome]:
+        task = Task(self.job.model, self.job.size, self.job.summaries)
+        sent = task if isinstance(self.pool, ThreadPoolExecutor) else task.packed()
+        settings = self.job.prior.settings(points)
+        values = [settings[index] for index in indices]
+        seeds = [self.seed(round_number, index) for index in indices]
+        # The base class's own `map`, since Dask's and loky's take no buffer size.
+        outcomes = Executor.map(self.pool, partial(run_task, sent), values, seeds, buffersize=_WAITING)
+        for call in zip(values, seeds, strict=True):
+            try:
+                outcome = next(outcomes)
+            except InputError:
+                run_task(task, *call)  # again here, where the traceback can show the user's source
+                raise
             self.progress.simulated(1)
-            if len(outcomes[start]) == sizes[start]:
-                yield start, [outcome for _, outcome in sorted(outcomes[start].items())]
+            yield outcome
 
     def _name(self, round_number: int, start: int, points: Floats) -> str:
         return f"{round_number:03}-{start:07}-{hashlib.sha256(self._identity + points.tobytes()).hexdigest()[:16]}.npz"

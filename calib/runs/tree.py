@@ -3,17 +3,17 @@
 import itertools
 from collections.abc import Iterator, Mapping
 from pathlib import Path
-from typing import Any, TypeVar, get_args, get_origin, get_type_hints
+from typing import Any, get_args, get_origin, get_type_hints
 
 import numpy as np
 from arviz_base import from_dict
 from numpy.typing import NDArray
 from xarray import Dataset, DataTree, open_datatree
 
+from calib.atomic import write_whole
 from calib.inference.problem import Posterior
 
-Arrays = Mapping[str, NDArray[Any]]
-Learned = TypeVar("Learned", bound=tuple)
+type Arrays = Mapping[str, NDArray[Any]]
 
 
 def tree_of(
@@ -45,12 +45,17 @@ def tree_of(
     return tree
 
 
+def write_tree(path: Path, tree: DataTree) -> None:
+    """Made in memory first, since HDF5 crashes the process after a write that fails."""
+    write_whole(path, tree.to_netcdf(engine="h5netcdf"))
+
+
 def read_tree(path: Path) -> DataTree:
     with open_datatree(path, engine="h5netcdf") as tree:
         return tree.load()
 
 
-def learned_from(tree: DataTree, kind: type[Learned]) -> Learned | None:
+def learned_from[Learned: tuple](tree: DataTree, kind: type[Learned]) -> Learned | None:
     """What the tree's engine learned, if it is of this kind."""
     stored = tree["constant_data"]
     if stored.attrs.get("learned") != kind.__name__:

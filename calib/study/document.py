@@ -12,11 +12,12 @@ import yaml
 
 from calib.errors import InputError
 
-Place = tuple[str | int, ...]
+type Place = tuple[str | int, ...]
 
 MAX_BYTES = 1_000_000
 MAX_VALUES = 200_000
 _MAX_DEPTH = 10
+_TOO_DEEP = f"nested too deeply. No setting lies more than {_MAX_DEPTH} levels down."
 
 
 @dataclass(frozen=True)
@@ -27,10 +28,13 @@ class Origin:
     lines: dict[Place, int] = field(default_factory=dict)
 
     def error(self, place: Place, problem: str) -> InputError:
-        known = (place[:length] for length in range(len(place), 0, -1) if place[:length] in self.lines)
-        line = "".join(f", line {self.lines[nearest]}" for nearest in list(known)[:1])
+        known = [place[:length] for length in range(len(place) + 1) if place[:length] in self.lines]
+        line = f", line {self.lines[known[-1]]}" if known else ""
         path = f", at {' > '.join(map(str, place))}" if place else ""
         return InputError(f"{self.name}{line}{path}: {problem}")
+
+
+OPTIONS = Origin("the options")
 
 
 def read_document(path: Path) -> tuple[Any, Origin]:
@@ -46,7 +50,11 @@ def read_document(path: Path) -> tuple[Any, Origin]:
         problem = " ".join(filter(None, [error.context, error.problem]))
         cure = "Use plain spaces, not tabs or no-break spaces, and put quotes round text with a colon or a leading *."
         raise InputError(f"{path}, line {line}: not valid YAML ({problem}). {cure}") from None
-    except yaml.YAMLError, RecursionError:
+    except RecursionError:
+        raise origin.error((), _TOO_DEEP) from None
+    except yaml.reader.ReaderError as error:
+        if error.encoding == "unicode":
+            raise origin.error((), f"holds the control character U+{error.character:04X}. Remove it.") from None
         raise origin.error((), "not YAML text in UTF-8 or UTF-16. Save it as UTF-8.") from None
     if not isinstance(root, yaml.MappingNode):
         raise origin.error((), "a study is a list of settings, such as 'data: {files: [savedrecs.txt]}'.")
@@ -54,8 +62,10 @@ def read_document(path: Path) -> tuple[Any, Origin]:
 
 
 def _convert(node: yaml.Node, place: Place, origin: Origin) -> Any:
-    if len(place) > _MAX_DEPTH or len(origin.lines) > MAX_VALUES:
-        raise origin.error(place[:2], f"nested too deeply, or over the limit of {MAX_VALUES:,} values.")
+    if len(place) > _MAX_DEPTH:
+        raise origin.error(place[:2], _TOO_DEEP)
+    if len(origin.lines) > MAX_VALUES:
+        raise origin.error(place[:2], f"over the limit of {MAX_VALUES:,} values.")
     if isinstance(node, yaml.ScalarNode):
         return None if node.style is None and node.value in ("", "~", "null") else node.value.strip()
     if isinstance(node, yaml.SequenceNode):

@@ -5,7 +5,7 @@ import sys
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, cast
+from typing import TYPE_CHECKING, Any
 
 import studies
 from calib.errors import InputError
@@ -15,6 +15,8 @@ from calib.study.validation import check_summaries, validated
 
 if TYPE_CHECKING:
     from pandas import DataFrame
+
+type Sources = str | Path | DataFrame | Iterable[str | Path | DataFrame]
 
 
 @dataclass(frozen=True)
@@ -47,14 +49,18 @@ def bundled_studies() -> dict[str, Path]:
     return {path.stem: path for path in sorted(Path(studies.__file__).parent.glob("*.yaml"))}
 
 
-def load_study(given: str | Path | DataFrame | Iterable[str | Path | DataFrame]) -> LoadedStudy:
-    single = isinstance(given, str | Path | Mapping) or _is_frame(given) or not isinstance(given, Iterable)
-    sources: list[Any] = [given] if single else list(cast(Iterable[Any], given))
+def load_study(given: Sources) -> LoadedStudy:
+    sources: list[Any] = [given]
+    if isinstance(given, Iterable) and not isinstance(given, str | Mapping) and not _is_frame(given):
+        sources = list(given)
     if sources and all(map(_is_frame, sources)):
         return LoadedStudy(Study(data=Data(files=["table"])), "table", Origin("the table"), Path(), tuple(sources))
     if not sources or not all(isinstance(source, str | Path) for source in sources):
         raise InputError("Give one study file, some corpus files, or some pandas data frames.")
-    paths = [Path(source) for source in sources]
+    return _from_paths([Path(source) for source in sources])
+
+
+def _from_paths(paths: list[Path]) -> LoadedStudy:
     first, bundled = paths[0], bundled_studies()
     if len(paths) == 1 and str(first) in bundled and not first.is_file():
         return _from_yaml(bundled[str(first)])

@@ -10,6 +10,7 @@ from calib.data.cautions import about_size
 from calib.data.options import ReadOptions
 from calib.data.read import Reading, read_corpus
 from calib.study.loading import LoadedStudy
+from calib.study.schema import Published
 from simulator.corpus import Corpus
 from simulator.model import LimitError
 from simulator.summaries.catalog import DEFAULT_SUMMARIES, SUMMARIES, Summary
@@ -27,10 +28,19 @@ class Observed:
     rounding: Mapping[str, float] = field(default_factory=dict)
     curve_error: Mapping[str, float] = field(default_factory=dict)
     corpus: Corpus | None = None
+    published: Published | None = None
+
+    @property
+    def papers(self) -> int:
+        return round(self.figures["citation.nodes"])
 
     @property
     def warnings(self) -> list[str]:
-        return self.account.warnings if self.account else list(about_size(round(self.figures["citation.nodes"])))
+        return self.account.warnings if self.account else list(about_size(self.papers))
+
+    def as_printed(self) -> dict[str, float]:
+        """The figures, with counts as whole numbers."""
+        return {name: int(value) if SUMMARIES[name].kind == "count" else value for name, value in self.figures.items()}
 
 
 def observe(
@@ -47,6 +57,7 @@ def observe(
             published.history,
             rounding={name: rounding(published, name) for name in figures},
             curve_error={name: curves[group].error for name in figures if (group := SUMMARIES[name].group) in curves},
+            published=published,
         )
     reading = _read(loaded, say)
     for line in reading.account.lines():

@@ -3,13 +3,13 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from calib.study.schema import Curve, Published
+from calib.study.schema import Published, PublishedCurve
 from simulator.analyses.crossover import Crossover
 from simulator.summaries.catalog import SUMMARIES
 from simulator.summaries.distributions import quantile_summaries
 
 
-def curve_weights(curve: Curve) -> NDArray[np.float64]:
+def curve_weights(curve: PublishedCurve) -> NDArray[np.float64]:
     """The curve at 0, 1, ..., `max`: a generalised Poisson law up to B, fading into a power law by E."""
     return Crossover(*(getattr(curve, name) for name in Crossover._fields)).weights(curve.max)
 

@@ -1,12 +1,11 @@
 """What a study may say."""
 
 import re
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, Self
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, field_validator, model_validator
 
 from calib.data.options import Names, OpenAlexQuery, ReadOptions
-from calib.inference.problem import MAX_BUDGET, MIN_BUDGET
 from simulator.model import MAX_PAPERS
 
 
@@ -17,13 +16,12 @@ def _unambiguous(given: Any) -> Any:
     return given
 
 
-Method = Literal["neural-likelihood", "abc-smc", "npe"]
 Positive = Annotated[float, Field(gt=0)]
 NonNegative = Annotated[float, Field(ge=0)]
 Figure = Annotated[float, BeforeValidator(_unambiguous)]
 
 
-class Section(BaseModel):
+class Settings(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
 
     @model_validator(mode="before")
@@ -35,7 +33,7 @@ class Section(BaseModel):
         return {key: value for key, value in given.items() if value is not None or key not in cls.model_fields}
 
 
-class Curve(Section):
+class PublishedCurve(Settings):
     """A fitted distribution, in the form of Table 5 of Xie et al. (2017), on the values 1 to `max`."""
 
     a: Positive
@@ -55,16 +53,16 @@ class Curve(Section):
         return self
 
 
-class Published(Section):
+class Published(Settings):
     source: str = ""
     figures: dict[str, Figure]
     decimals: Annotated[int, Field(ge=0, le=15)] | None = None
-    distributions: dict[str, Curve] = {}
+    distributions: dict[str, PublishedCurve] = {}
     papers_per_year: dict[Annotated[int, Field(gt=-(2**31), lt=2**31)], Annotated[int, Field(ge=0)]] = {}
     history: Annotated[float, Field(ge=0, le=MAX_PAPERS)] = 0
 
 
-class Data(Section, ReadOptions):
+class Data(Settings, ReadOptions):
     files: Names | None = None
     published: Published | None = None
     openalex: OpenAlexQuery | None = None
@@ -78,14 +76,14 @@ class Data(Section, ReadOptions):
         return self
 
 
-class HandTuned(Section):
+class HandTuned(Settings):
     """An earlier fit by hand, to show beside this one."""
 
     parameters: dict[str, float] = {}
     figures: dict[str, Figure] = {}
 
 
-class ModelSettings(Section):
+class ModelSettings(Settings):
     preset: str | None = None
     priors: dict[str, str] = {}
     fixed: dict[str, float] = {}
@@ -93,7 +91,7 @@ class ModelSettings(Section):
     citations: bool = True
 
 
-class Summaries(Section):
+class Summaries(Settings):
     add: list[str] = []
     exclude: list[str] = []
 
@@ -103,14 +101,14 @@ class Summaries(Section):
         return [given] if isinstance(given, str) else given
 
 
-class Inference(Section):
-    method: Method = "neural-likelihood"
-    budget: Annotated[int, Field(ge=MIN_BUDGET, le=MAX_BUDGET)] | None = None
+class Inference(Settings):
+    method: str = "neural-likelihood"
+    budget: int | None = None
     seed: Annotated[int, Field(ge=0, lt=2**63)] = 0
     adjust: bool = True
 
 
-class Study(Section):
+class Study(Settings):
     name: str = ""
     data: Data
     models: dict[str, ModelSettings] = {}

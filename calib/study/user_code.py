@@ -26,7 +26,7 @@ def imported(name: str, folder: Path) -> ModuleType:
     for stale in [known for known in sys.modules if known.split(".")[0] in neighbours]:
         del sys.modules[stale]
     importlib.invalidate_caches()
-    module = sys.modules[f"calib_own_{name}"] = ModuleType(f"calib_own_{name}")
+    module = sys.modules[f"calib_user_{name}"] = ModuleType(f"calib_user_{name}")
     module.__file__ = str(path)
     # Python's cache of compiled files misses an edit that keeps a file's length, within the same second.
     exec(compile(path.read_bytes(), path, "exec"), vars(module))

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -19,16 +20,19 @@ from simulator.model import LimitError, Model, Parameter, Size, Values
 from simulator.models.history import HISTORY, papers_to_grow, without_history
 from simulator.summaries.catalog import Summary
 
-Grower = Callable[[dict[str, float], int, int], Corpus]
+type ModelFunction = Callable[[dict[str, float], int, int], Corpus]
+type ModelChoice = str | ModelFunction
 
 
-def name_of(function: Grower) -> str:
-    return f"{getattr(function, '__module__', None) or 'python'}:{getattr(function, '__name__', 'model')}"
+def name_of(choice: ModelChoice) -> str:
+    if isinstance(choice, str):
+        return choice
+    return f"{getattr(choice, '__module__', None) or 'python'}:{getattr(choice, '__name__', 'model')}"
 
 
-def model(choice: str | Grower, settings: ModelSettings, loaded: LoadedStudy) -> Model:
+def model(choice: ModelChoice, settings: ModelSettings, loaded: LoadedStudy) -> Model:
     """Its parameters are whatever the study gives priors or values for."""
-    name = choice if isinstance(choice, str) else name_of(choice)
+    name = name_of(choice)
     function, version = _load(choice, loaded) if isinstance(choice, str) else (choice, function_digest(choice))
     # In a fixed order, because stored simulations are points with one axis for each.
     names = sorted({*settings.priors, *settings.fixed} - {HISTORY.name})
@@ -51,7 +55,7 @@ def summary(name: str, loaded: LoadedStudy) -> tuple[Summary, str]:
 
 
 def _grow(
-    name: str, function: Grower, whole: frozenset[str], values: Values, size: Size, random: np.random.Generator
+    name: str, function: ModelFunction, whole: frozenset[str], values: Values, size: Size, random: np.random.Generator
 ) -> Corpus:
     papers, seed = papers_to_grow(values, size) or 0, int(random.integers(1 << 32))
     parameters = {key: round(value) if key in whole else value for key, value in values.items() if key != HISTORY.name}
@@ -79,15 +83,11 @@ def _blamed(call: str) -> Iterator[None]:
     except LimitError, InputError:
         raise
     except Exception as error:
-        frames = [
-            frame
-            for frame in traceback.extract_tb(error.__traceback__)
-            if not frame.filename.startswith(__file__.removesuffix(".py"))
-        ]
-        lines = traceback.format_list([frame for frame in frames if "importlib" not in frame.filename])
-        raise InputError(
-            f"{call} failed:\n{''.join(lines + traceback.format_exception_only(error))}".rstrip()
-        ) from error
+        frames = traceback.extract_tb(error.__traceback__)
+        ours = str(Path(__file__).parent), "importlib"
+        theirs = [frame for frame in frames if not any(part in frame.filename for part in ours)]
+        lines = traceback.format_list(theirs) + traceback.format_exception_only(error)
+        raise InputError(f"{call} failed:\n{''.join(lines)}".rstrip()) from error
 
 
 def _load(reference: str, loaded: LoadedStudy) -> tuple[Any, str]:

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Collection, Iterable, Mapping
 from itertools import combinations
-from typing import Any, TypeVar, get_args
+from typing import Any, get_args
 
 from pydantic import BaseModel, ValidationError
 
@@ -12,8 +12,6 @@ from calib.study.document import Origin, Place
 from calib.study.schema import Published, Study
 from simulator.model import MAX_PAPERS
 from simulator.summaries.catalog import DISTRIBUTIONS, LEVELS, SUMMARIES
-
-Schema = TypeVar("Schema", bound=BaseModel)
 
 _RANGES = {"share": (0, 1), "correlation": (-1, 1), "quantile": (0.5, math.inf), "count": (0, math.inf)}
 _FEWEST_PAPERS = 2
@@ -26,7 +24,7 @@ _ORDERED = (
 _NUMBER_CURE = "Write plain digits, with a point for decimals and no thousands separator."
 
 
-def validated(schema: type[Schema], given: Any, origin: Origin) -> Schema:
+def validated[Schema: BaseModel](schema: type[Schema], given: Any, origin: Origin) -> Schema:
     try:
         return schema.model_validate(given)
     except ValidationError as error:

@@ -1,4 +1,4 @@
-"""Runs the papers' analyses on the data and on corpora from the posterior, and saves them as `analyses.json`."""
+"""Runs the papers' analyses on the data and on corpora from the posterior, for `analyses.json`."""
 
 from collections.abc import Callable, Mapping
 from concurrent.futures import Executor
@@ -6,15 +6,12 @@ from dataclasses import replace
 from functools import partial, reduce
 from importlib.metadata import version
 from operator import or_
-from pathlib import Path
-from typing import Any
 
 import numpy as np
 
 from calib.results.bands import as_bands, as_points
-from calib.results.schema import ANALYSES_FORMAT, SNAPSHOTS
+from calib.results.schema import SNAPSHOTS, Analyses
 from calib.runs.executors import spread
-from calib.runs.folder import write_json
 from calib.study.loading import LoadedStudy
 from calib.study.observed import Observed
 from calib.study.published import curve_weights
@@ -42,19 +39,7 @@ _QUICK_LINKS, _COSTLY_LINKS = 25e6, 6e6
 _OBSERVED_PATHS, _PREDICTED_PATHS = 2e9, 1e8
 _NETWORKS = ("coauthor", "citation")
 
-_WithHistograms = tuple[Survey, dict[str, Floats]]
-
-
-def save_analyses(
-    folder: Path,
-    loaded: LoadedStudy,
-    observed: Observed,
-    grow: Callable[[int], Corpus] | None,
-    available: int,
-    pool: Executor,
-) -> None:
-    """`grow(i)`, for i below `available`, is a corpus from the posterior. `pool` must be one of threads."""
-    write_json(folder / "analyses.json", analyses_of(loaded, observed, grow, available, pool))
+type _WithHistograms = tuple[Survey, dict[str, Floats]]
 
 
 def analyses_of(
@@ -63,8 +48,9 @@ def analyses_of(
     grow: Callable[[int], Corpus] | None,
     available: int,
     pool: Executor,
-) -> dict[str, Any]:
-    published = loaded.study.data.published
+) -> Analyses:
+    """`grow(i)`, for i below `available`, is a corpus from the posterior. `pool` must be one of threads."""
+    published = observed.published
     grow_like_data = partial(_grow_like, observed, grow)
     reference = observed.corpus or next(filter(None, map(grow_like_data, range(available))), None)
     cutoffs = cutoffs_of(reference) if reference else {}
@@ -75,20 +61,20 @@ def analyses_of(
     data = reduce(or_, (part.result() for part in parts), _published(published))
     data, *predicted = _with_laws([(data, histograms_of(observed.corpus) if observed.corpus else {}), *grown])
     years = np.array([year for year, papers in observed.papers_per_year.items() if papers], np.int32)
-    return {
-        "format": ANALYSES_FORMAT,
-        "study": loaded.name,
-        "source": published.source if published else "",
-        "versions": {name: version(name) for name in ("coevolution-calib", "scipy")},
-        "records": observed.corpus is not None,
-        "warnings": observed.warnings,
-        "hand_tuned_figures": _hand_tuned(loaded),
-        "cutoffs": cutoffs,
-        "years": (periods := spaced_years(years, MOST_PERIODS)).tolist(),
-        "snapshots": spaced_years(periods, SNAPSHOTS).tolist(),
-        "observed": as_points(_with_figures(data, observed.figures)),
-        "predicted": as_bands(predicted),
-    }
+    periods = spaced_years(years, MOST_PERIODS)
+    return Analyses(
+        study=loaded.name,
+        source=published.source if published else "",
+        versions={name: version(name) for name in ("coevolution-calib", "scipy")},
+        records=observed.corpus is not None,
+        warnings=observed.warnings,
+        hand_tuned_figures=_hand_tuned(loaded),
+        cutoffs=cutoffs,
+        years=periods.tolist(),
+        snapshots=spaced_years(periods, SNAPSHOTS).tolist(),
+        observed=as_points(_with_figures(data, observed.figures)),
+        predicted=as_bands(predicted),
+    )
 
 
 def _grow_like(observed: Observed, grow: Callable[[int], Corpus] | None, index: int) -> Corpus | None:

@@ -1,134 +1,113 @@
 """From a study to Bayes factors."""
 
-import os
 from collections.abc import Sequence
-from dataclasses import replace
-from pathlib import Path
-from typing import Any
+from pathlib import Path, PurePath
 
 import numpy as np
 
-from calib.cli.progress import plain_console
 from calib.errors import InputError
 from calib.inference.abc import abc_smc, model_choice
 from calib.reporting.page import write_report
-from calib.results import ranking
 from calib.results.indicator import indicator_error
+from calib.results.ranking import conclude
 from calib.results.saving import versions
-from calib.runs.folder import claimed, default_folder, read_manifest, safe_name, write_json
-from calib.runs.job import Job, ModelChoice, plan_jobs
-from calib.runs.resources import Workshop, workshop
-from calib.study.loading import LoadedStudy, load_study
-from calib.workflows.fitting import Sources, finished_fit, folder_for
+from calib.results.schema import Comparison, Evidence
+from calib.runs.files import write_json
+from calib.runs.folder import claimed, default_folder, read_manifest, safe_name
+from calib.runs.job import Job
+from calib.runs.keys import posterior_key
+from calib.runs.resources import Resources, resources_for
+from calib.runs.simulations import RunProgress
+from calib.study.loading import LoadedStudy
+from calib.study.user_functions import ModelChoice
+from calib.workflows.fitting import finished_fit, folder_for
+from calib.workflows.options import Options
+from calib.workflows.planning import labelled, plan_jobs
 from calib.workflows.weighing import weigh
 
 DEFAULT_MODELS = ("geometric", "tarl", "tarl-extended")
-_ONLY_FROM_A_FIT = ("error_scale", "indicator_error", "converged", "fit", "misses", "fresh_check")
 
 
-def compare_models(
-    study: Sources,
-    *,
-    models: Sequence[ModelChoice] | None = None,
-    method: str | None = None,
-    budget: int | None = None,
-    seed: int | None = None,
-    workers: int | None = None,
-    scheduler: str | None = None,
-    out: str | Path | None = None,
-    quiet: bool = False,
-) -> dict[str, Any]:
-    """Compare models as `calib compare` does, write the comparison's folder, and return its comparison.json."""
-    notes, loaded = plain_console(stderr=True, quiet=quiet), load_study(study)
+def compare(
+    loaded: LoadedStudy, models: Sequence[ModelChoice] | None, options: Options, progress: RunProgress
+) -> tuple[Comparison, Path]:
     listed = list(loaded.study.models)
     choices = models or (listed if len(listed) > 1 else list(dict.fromkeys([*listed, *DEFAULT_MODELS])))
     if isinstance(choices, str) or len(choices) < 2:
         raise InputError("Give at least two models to compare, with spaces between them: --models geometric tarl.")
-    planned, left_out = plan_jobs(loaded, choices, {"method": method, "budget": budget, "seed": seed}, notes.print)
-    jobs, settings = labelled(planned), planned[0].inference
+    planned, left_out = plan_jobs(loaded, choices, options.inference, progress.say)
+    jobs, settings, observed = labelled(planned), planned[0].inference, planned[0].observed
     if settings.method == "npe":
         raise InputError("npe gives no evidence. Compare with --method neural-likelihood or abc-smc.")
-    description = {"seed": settings.seed, "models": {label: job.description() for label, job in jobs.items()}}
+    key = {"seed": settings.seed, "models": {label: posterior_key(job) for label, job in jobs.items()}}
     if settings.method == "abc-smc":
-        description["budget"] = settings.budget  # its generations follow from the budget, so it cannot be extended
-    folder = Path(out).expanduser() if out else default_folder(loaded.name, "comparison", description, settings.budget)
+        key["budget"] = settings.budget  # its generations follow from the budget, so it cannot be extended
+    folder = options.folder or default_folder(loaded.name, "comparison", key, settings.budget)
 
     with (
-        workshop(planned, workers, scheduler, notes) as shop,
-        claimed(folder, description, settings.budget) as manifest,
+        resources_for(planned, options.workers, options.scheduler, progress) as resources,
+        claimed(folder, key, settings.budget) as manifest,
     ):
+        rows: dict[str, Evidence] = {}
         tolerance = None
         if settings.method == "abc-smc":
-            rows, tolerance = _by_abc(jobs, folder, shop)
+            rows, tolerance = _by_abc(jobs, folder, resources)
         else:
-            rows = {label: _by_emulator(label, job, loaded, folder, shop, bool(out)) for label, job in jobs.items()}
-        spent = max(row["simulations"] for row in rows.values())
-        comparison = {
-            "study": loaded.name,
-            "method": settings.method,
-            "seed": settings.seed,
-            "tolerance": tolerance,
-            **ranking.conclude(rows, tolerance, planned[0].observed.warnings),
-            "summaries": {name: planned[0].observed.figures[name] for name in planned[0].names},
-            "left_out": left_out,
-            "versions": versions(),
-        }
+            for label, job in jobs.items():
+                home = _home_of(job, folder / safe_name(label), inside=bool(options.out))
+                rows[label] = _by_emulator(job, loaded, home, folder, resources)
+        comparison = Comparison(
+            study=loaded.name,
+            method=settings.method,
+            seed=settings.seed,
+            tolerance=tolerance,
+            **conclude(rows, tolerance, observed.warnings),
+            summaries={name: observed.figures[name] for name in planned[0].names},
+            left_out=left_out,
+            versions=versions(),
+        )
         write_json(folder / "comparison.json", comparison)
         write_report(folder)
-        manifest.finish(folder, spent)
-    ranking.show(comparison, folder, plain_console(quiet=quiet))
-    return comparison
+        manifest.finish(folder, max(row.simulations or 0 for row in rows.values()))
+    return comparison, folder
 
 
-def labelled(jobs: Sequence[Job]) -> dict[str, Job]:
-    """A model that is named again is fitted again from the next seed, which shows how far chance alone goes."""
-    found: dict[str, Job] = {}
-    for job in jobs:
-        copies = sum(earlier.model.name == job.model.name for earlier in found.values())
-        settings = job.inference.model_copy(update={"seed": job.inference.seed + copies})
-        found[job.model.name + (f" ({copies + 1})" if copies else "")] = replace(job, inference=settings)
-    return found
+def path_from(folder: PurePath, target: PurePath) -> str:
+    """One absolute path as seen from another. None leads from one of Windows's drives to the next."""
+    return (target.relative_to(folder, walk_up=True) if target.anchor == folder.anchor else target).as_posix()
 
 
-def _by_emulator(
-    label: str, job: Job, loaded: LoadedStudy, folder: Path, shop: Workshop, within: bool
-) -> dict[str, Any]:
-    """A fit goes where `calib fit` would put it, or `within` the comparison's folder unless it is made already."""
-    home, own = folder_for(job), folder / safe_name(label)
-    home = own if own.exists() or within and not read_manifest(home) else home
-    summary, tree = finished_fit(job, loaded, home, shop)
-    shop.progress.start(f"weighing {label}")
-    weighed = weigh(job, tree, shop.simulations(job, folder), shop)
+def _home_of(job: Job, subfolder: Path, *, inside: bool) -> Path:
+    """A fit goes where `calib fit` would put it, or `inside` the comparison's folder unless it is made already."""
+    usual = folder_for(job)
+    return subfolder if subfolder.exists() or inside and not read_manifest(usual) else usual
+
+
+def _by_emulator(job: Job, loaded: LoadedStudy, home: Path, folder: Path, resources: Resources) -> Evidence:
+    _, summary, tree = finished_fit(job, loaded, home, resources)
+    resources.progress.start(f"weighing {job.model.name}")
     misses = np.asarray(tree["constant_data"]["misses"])
     intervals = np.quantile(misses, [0.05, 0.5, 0.95], axis=0).T.tolist() if len(misses) else None
-    return weighed | {
-        "simulations": summary["simulations"],
-        "error_scale": summary["parameters"]["error_scale"]["q50"],
-        "indicator_error": _indicator_error(summary["summaries"]),
-        "converged": summary["converged"],
-        "fit": Path(os.path.relpath(home, folder)).as_posix(),
-        "misses": intervals and dict(zip(job.names, intervals, strict=True)),
-    }
+    predicted = {name: row.q50 for name, row in summary.summaries.items()}
+    return Evidence(
+        **weigh(job, tree, resources.simulations(job, folder), resources),
+        simulations=summary.simulations,
+        error_scale=summary.error_scale,
+        # The same for every model. A fit's own is on ratios throughout if its model has hand-tuned figures.
+        indicator_error=indicator_error(predicted, job.observed.figures, all_ratios=False),
+        converged=summary.converged,
+        fit=path_from(folder.resolve(), home.resolve()),
+        misses=dict(zip(job.names, intervals, strict=True)) if intervals else None,
+    )
 
 
-def _indicator_error(table: dict[str, dict[str, float]]) -> float | None:
-    """The same for every model. A fit's own is on ratios throughout if its model has hand-tuned figures."""
-    predicted, observed = ({name: row[key] for name, row in table.items()} for key in ("q50", "observed"))
-    return None if None in predicted.values() else indicator_error(predicted, observed, all_ratios=False)
-
-
-def _by_abc(jobs: dict[str, Job], folder: Path, shop: Workshop) -> tuple[dict[str, dict[str, Any]], float]:
+def _by_abc(jobs: dict[str, Job], folder: Path, resources: Resources) -> tuple[dict[str, Evidence], float]:
     settings = next(iter(jobs.values())).inference
-    simulators = [shop.simulations(job, folder) for job in jobs.values()]
+    simulators = [resources.simulations(job, folder) for job in jobs.values()]
     problems, budget = [job.problem() for job in jobs.values()], settings.budget or abc_smc.DEFAULT_BUDGET
-    chances, tolerance = model_choice.choose(problems, simulators, budget, settings.seed, shop.progress)
-    return {
-        label: {
-            "log_evidence": chance.log,
-            "log_evidence_se": chance.error,
-            "simulations": sum(len(batch.points) for batch in made.rounds.values()),
-            "sensitivity": {},
-            **dict.fromkeys(_ONLY_FROM_A_FIT),
-        }
-        for label, chance, made in zip(jobs, chances, simulators, strict=True)
-    }, tolerance
+    chances, tolerance = model_choice.choose(problems, simulators, budget, settings.seed, resources.progress)
+    rows = {}
+    for label, chance, made in zip(jobs, chances, simulators, strict=True):
+        spent = sum(len(batch.points) for batch in made.rounds.values())
+        rows[label] = Evidence(log_evidence=chance.log, log_evidence_se=chance.error, simulations=spent)
+    return rows, tolerance

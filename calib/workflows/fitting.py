@@ -1,100 +1,91 @@
 """From a study to a posterior: the main job."""
 
-import json
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import NamedTuple
 
 import numpy as np
-from pandas import DataFrame
 from xarray import DataTree
 
-from calib.cli.progress import plain_console
-from calib.cli.terminal import show_fit, show_left_out
 from calib.inference.engines import ENGINES
 from calib.inference.problem import Run
 from calib.reporting.page import write_report
 from calib.results.result import Result, result_of
 from calib.results.saving import save_result
+from calib.results.schema import FitSummary
+from calib.runs.files import read_json, write_json
 from calib.runs.folder import claimed, default_folder
-from calib.runs.job import Job, ModelChoice, plan_jobs
-from calib.runs.resources import Workshop, workshop
-from calib.runs.simulations import Simulations
+from calib.runs.job import Job
+from calib.runs.keys import inputs_digest, posterior_key
+from calib.runs.resources import Resources, resources_for
+from calib.runs.simulations import RunProgress, Simulations
 from calib.runs.tree import read_tree
-from calib.study.loading import LoadedStudy, load_study
-from calib.workflows.analyses import save_analyses
+from calib.study.loading import LoadedStudy
+from calib.study.user_functions import ModelChoice
+from calib.workflows.analyses import analyses_of
+from calib.workflows.options import Options
+from calib.workflows.planning import left_out_lines, plan_jobs
 from simulator.core import Status, grow
 from simulator.corpus import Corpus
 
-Sources: TypeAlias = str | Path | DataFrame | Iterable[str | Path | DataFrame]
+
+class FinishedFit(NamedTuple):
+    folder: Path
+    summary: FitSummary
+    tree: DataTree
 
 
-def run_study(
-    study: Sources,
-    *,
-    model: ModelChoice | None = None,
-    priors: Mapping[str, str] | None = None,
-    method: str | None = None,
-    budget: int | None = None,
-    seed: int | None = None,
-    workers: int | None = None,
-    scheduler: str | None = None,
-    out: str | Path | None = None,
-    quiet: bool = False,
-) -> DataTree:
-    """Fit a study as `calib fit` does, write its run folder, and return the ArviZ tree.
-
-    `study` is a YAML file, a bundled study's name, corpus files, or a pandas DataFrame. `model` is a name, or a
-    function of your own. `priors` are written as in a study, and override its own.
-    """
-    notes, loaded = plain_console(stderr=True, quiet=quiet), load_study(study)
-    options = {"method": method, "budget": budget, "seed": seed}
-    (job,), left_out = plan_jobs(loaded, [model] if model else [], options, notes.print, priors)
-    show_left_out(left_out, notes)
-    folder = Path(out).expanduser() if out else folder_for(job)
-    with workshop([job], workers, scheduler, notes) as shop:
-        summary, tree = finished_fit(job, loaded, folder, shop)
-    show_fit(summary, folder, plain_console(quiet=quiet))
-    return tree
+def fit(
+    loaded: LoadedStudy,
+    model: ModelChoice | None,
+    priors: Mapping[str, str] | None,
+    options: Options,
+    progress: RunProgress,
+) -> FinishedFit:
+    (job,), left_out = plan_jobs(loaded, [model] if model else [], options.inference, progress.say, priors)
+    for line in left_out_lines(left_out):
+        progress.say(line)
+    with resources_for([job], options.workers, options.scheduler, progress) as resources:
+        return finished_fit(job, loaded, options.folder or folder_for(job), resources)
 
 
 def folder_for(job: Job) -> Path:
     method = job.inference.method
     label = job.model.name + ("" if method == "neural-likelihood" else f"-{method}")
-    return default_folder(job.study_name, label, job.description(), job.inference.budget)
+    return default_folder(job.study_name, label, posterior_key(job), job.inference.budget)
 
 
-def finished_fit(job: Job, loaded: LoadedStudy, folder: Path, shop: Workshop) -> tuple[dict[str, Any], DataTree]:
-    """The fit's summary.json and posterior.nc, after doing whatever its folder still lacks."""
-    with claimed(folder, job.description(), job.inference.budget) as manifest:
-        if manifest.finished and (saved := _saved(folder, job)) and saved[0]["simulations"] == manifest.spent[-1]:
-            shop.progress.say(f"The fit in {folder} is finished already")
-            if job.inference.method == "neural-likelihood" and "likelihood_power" not in saved[0]["diagnostics"]:
-                shop.progress.say("Release 0.1.0 made it, with intervals too narrow. Delete its summary.json to refit.")
-            return saved
-        shop.progress.say(
-            f"Fitting {len(job.prior.distributions)} parameters to {len(job.names)} summaries, in {folder}"
-        )
-        simulations = shop.simulations(job, folder)
-        result = fit_job(job, simulations, shop, tuple(manifest.budgets))
+def finished_fit(job: Job, loaded: LoadedStudy, folder: Path, resources: Resources) -> FinishedFit:
+    """The fit, after doing whatever its folder still lacks."""
+    say, inputs = resources.progress.say, inputs_digest(job)
+    with claimed(folder, posterior_key(job), job.inference.budget) as manifest:
+        if manifest.finished and manifest.inputs == inputs and (folder / "report.html").exists():
+            with suppress(OSError, ValueError):  # a missing or damaged result is made again from the simulations
+                saved = _read(folder)
+                say(f"The fit in {folder} is finished already")
+                return saved
+        say(f"Fitting {len(job.prior.distributions)} parameters to {len(job.names)} summaries, in {folder}")
+        simulations = resources.simulations(job, folder)
+        result = fit_job(job, simulations, resources, tuple(manifest.budgets))
+        replace(manifest, inputs="").save(folder)
         # The numbers come first, so that they are safe whatever happens to the report.
         save_result(result, folder)
-        shop.progress.start("writing the report")
-        _save_analyses(result, simulations, loaded, folder, shop)
-        write_report(folder)
-        manifest.finish(folder, result.posterior.simulations)
+        resources.progress.start("writing the report")
+        _report(result, simulations, loaded, folder, resources)
+        manifest.finish(folder, result.posterior.simulations, inputs)
         return _read(folder)
 
 
-def fit_job(job: Job, simulations: Simulations, shop: Workshop, budgets: tuple[int | None, ...]) -> Result:
+def fit_job(job: Job, simulations: Simulations, resources: Resources, budgets: tuple[int | None, ...]) -> Result:
     settings = job.inference
-    run = Run(simulations, budgets, settings.seed, shop.threads, shop.progress, adjust=settings.adjust)
-    posterior = ENGINES[settings.method](job.problem(), run)
+    run = Run(simulations, budgets, settings.seed, resources.threads, resources.progress, adjust=settings.adjust)
+    posterior = ENGINES[settings.method].fit(job.problem(), run)
     return result_of(job, posterior, simulations.rounds[posterior.check_round])
 
 
-def _save_analyses(result: Result, simulations: Simulations, loaded: LoadedStudy, folder: Path, shop: Workshop) -> None:
+def _report(result: Result, simulations: Simulations, loaded: LoadedStudy, folder: Path, resources: Resources) -> None:
     """The predictive bands come from the corpora of the fresh simulations, grown again in a mixed order."""
     job = result.job
     succeeded = np.random.default_rng(0).permutation(np.flatnonzero(result.fresh.status == Status.OK))
@@ -105,19 +96,9 @@ def _save_analyses(result: Result, simulations: Simulations, loaded: LoadedStudy
         index = int(succeeded[number])
         return grow(job.model, settings[index], size, simulations.seed(result.posterior.check_round, index))
 
-    save_analyses(folder, loaded, job.observed, regrow, len(succeeded), shop.threads)
+    write_json(folder / "analyses.json", analyses_of(loaded, job.observed, regrow, len(succeeded), resources.threads))
+    write_report(folder)
 
 
-def _saved(folder: Path, job: Job) -> tuple[dict[str, Any], DataTree] | None:
-    """None if a result is missing, damaged or out of date, and so has to be made again from the stored simulations."""
-    try:
-        summary, tree = _read(folder)
-    except OSError, ValueError:
-        return None
-    stored = tree["posterior"].attrs
-    current = all(json.loads(stored.get(key, text)) == json.loads(text) for key, text in job.shown_beside().items())
-    return (summary, tree) if current and (folder / "report.html").exists() else None
-
-
-def _read(folder: Path) -> tuple[dict[str, Any], DataTree]:
-    return json.loads((folder / "summary.json").read_bytes()), read_tree(folder / "posterior.nc")
+def _read(folder: Path) -> FinishedFit:
+    return FinishedFit(folder, read_json(folder / "summary.json", FitSummary), read_tree(folder / "posterior.nc"))

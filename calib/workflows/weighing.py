@@ -13,7 +13,7 @@ from calib.inference.emulator.target import Target
 from calib.inference.importance import ROUND, fresh_check
 from calib.inference.problem import Simulate
 from calib.runs.job import Job
-from calib.runs.resources import Workshop
+from calib.runs.resources import Resources
 from calib.runs.tree import learned_from
 
 GROUPS, FLOORS, WIDTHS = "Leaving out one group of summaries", "Model error of at least", "Width of the priors"
@@ -21,19 +21,19 @@ _FLOORS = 0.03, 0.1, 0.3, 1
 _MOST_FRESH = 300
 
 
-def weigh(job: Job, tree: DataTree, simulate: Simulate, shop: Workshop) -> dict[str, Any]:
+def weigh(job: Job, tree: DataTree, simulate: Simulate, resources: Resources) -> dict[str, Any]:
     problem, random = job.problem(), np.random.default_rng([job.inference.seed, ROUND])
     target = Target.of(jax.device_put(learned_from(tree, Emulator)), problem)
     count = min(int(tree["posterior"].attrs["simulations"]) // 8, _MOST_FRESH)
-    shop.progress.plan(count, 8)
-    found = evidence.evidence(target, random, shop.threads)
+    resources.progress.plan(count, 8)
+    found = evidence.evidence(target, random, resources.threads)
     draws = ndtr(np.vstack([path[-1].population.positions[:, : problem.dimension] for path in found.paths]))
 
     groups = np.array([name.split(".")[0] for name in job.names])
     names = list(dict.fromkeys(groups.tolist())) if len(set(groups)) > 1 else []
     targets = [evidence.ignoring(target, groups == name) for name in names]
-    without = list(shop.threads.map(evidence.rough_log_evidence, targets, random.spawn(len(names))))
-    shop.progress.learned(8)
+    without = list(resources.threads.map(evidence.rough_log_evidence, targets, random.spawn(len(names))))
+    resources.progress.learned(8)
     gain = evidence.gain_by_halving(draws)
     return {
         "log_evidence": found.log,

@@ -2,10 +2,10 @@ import json
 import shutil
 import subprocess
 import sys
-import warnings
 from dataclasses import replace
 from unittest.mock import patch
 
+import arviz
 import numpy as np
 import pandas
 import pytest
@@ -15,11 +15,12 @@ import calib
 import simulator
 from calib.__main__ import main
 from calib.results import saving
-from calib.results.verdict import warnings_about
 from calib.runs import task
-from calib.runs.job import plan_jobs
+from calib.runs.files import as_json
+from calib.runs.keys import posterior_key
 from calib.study.loading import load_study
 from calib.study.schema import HandTuned
+from calib.workflows.planning import plan_jobs
 
 GEOMETRIC = simulator.MODELS["geometric"]
 BUDGET = "400"
@@ -72,10 +73,6 @@ def test_a_fit_recovers_the_parameters_and_writes_its_folder(home):
 
 
 def test_the_posterior_opens_in_arviz(home):
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore", FutureWarning)  # ArviZ 0.23 announces version 1 on import
-        import arviz
-
     tree, summary = (
         arviz.from_netcdf(home / "fit" / "posterior.nc"),
         json.loads((home / "fit" / "summary.json").read_text()),
@@ -156,9 +153,9 @@ def test_the_warnings_name_bounds_limits_misfits_and_non_convergence(result):
         ({"fresh": result.fresh._replace(status=np.ones(40, np.int8))}, "a limit of the simulator"),
         ({"job": replace(job, observed=doubled)}, "does not reach team_size.q50"),
     ]:
-        assert words not in " ".join(warnings_about(result))
-        assert words in " ".join(warnings_about(replace(result, **change)))
-        json.dumps(saving.summary_of(replace(result, **change)), allow_nan=False)
+        assert words not in " ".join(saving.summary_of(result).warnings)
+        assert words in " ".join(saving.summary_of(replace(result, **change)).warnings)
+        as_json(saving.summary_of(replace(result, **change)))
 
 
 def test_summarize_reads_back_what_simulate_wrote(home, capsys):
@@ -173,7 +170,7 @@ def test_a_shared_study_is_the_same_job_without_the_records(home, tmp_path):
     )
     assert run("summarize", tmp_path / "window.yaml", "--out", tmp_path / "shared") == 0
     original, shared = (
-        plan_jobs(load_study([path]), [], {}, print)[0][0].description()
+        posterior_key(plan_jobs(load_study([path]), [], {}, print)[0][0])
         for path in (tmp_path / "window.yaml", tmp_path / "shared" / "study.yaml")
     )
     assert original["fixed"]["history"] > 0

@@ -12,7 +12,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import FixedLocator, FuncFormatter, MaxNLocator, NullLocator, ScalarFormatter
 
 from calib.reporting.plots.layout import BLUE, ORANGE, RED, WIDTH, log_ticks, margins, place_label, tick_text
-from calib.results.schema import Band, Points
+from calib.results.schema import Band, Coordinates
 
 # For a panel's first and second series: the model's colour, and the data's marker and its filling.
 _LOOKS = (BLUE, "o", "black"), (ORANGE, "s", "white")
@@ -20,7 +20,7 @@ _MOST_TICKS = 5
 
 
 class Series(NamedTuple):
-    data: Points | None
+    data: Coordinates | None
     model: Band | None
     label: str = ""
 
@@ -40,7 +40,7 @@ class Panel:
     log_y: bool = False
     whole_x: bool = False
     shared: bool = False
-    law: Points | None = None
+    law: Coordinates | None = None
     law_label: str = ""
     boundary: float | None = None
 
@@ -108,7 +108,7 @@ def _draw_series(axes: Axes, series: Series, log_y: bool, colour: str, marker: s
         axes.plot(data.x, visible(data.y), marker, label=f"data{suffix}", color="black", **dots)
 
 
-def _draw_law(axes: Axes, law: Points, label: str) -> None:
+def _draw_law(axes: Axes, law: Coordinates, label: str) -> None:
     """It does not stretch the panel to where nothing else is."""
     if axes.has_data():
         axes.set_ylim(bottom=axes.get_ylim()[0], top=max(axes.get_ylim()[1], 1.5 * max(law.y)))

@@ -35,7 +35,7 @@ def predictive_check(fit: Fit) -> Figure:
     axes = plots.viz["plot"].sel(column="forest").item()
     plots.viz["plot"].sel(column="labels").item().set_axis_off()
     axes.axvline(0, color="black", linewidth=1)
-    axes.axvspan(-(fit.error_scale or 0), fit.error_scale or 0, color="0.88", linewidth=0, zorder=0)
+    axes.axvspan(-(fit.summary.error_scale or 0), fit.summary.error_scale or 0, color="0.88", linewidth=0, zorder=0)
     axes.set_xlabel(MISS_LABEL)
     places = np.ravel(plots.aes["y"]["miss"])
     axes.set_ylim(places.min() - 0.7, places.max() + 0.7)

@@ -11,7 +11,7 @@ from matplotlib import pyplot
 from matplotlib.figure import Figure
 from scipy.stats import kstwo
 
-from calib.atomic import written_whole
+from calib.atomic import write_whole
 from calib.reporting.plots.figures import rendered
 from calib.reporting.plots.layout import WIDTH, margins, shortened
 
@@ -24,10 +24,8 @@ _CAPTION = (
 
 def draw_ranks(check: Mapping[str, Any], folder: Path) -> None:
     """`check` is check.json."""
-    folder.mkdir(exist_ok=True)
     for kind, content in rendered(partial(_ranks, check)).items():
-        with written_whole(folder / f"ranks.{kind}") as unfinished:
-            unfinished.write_bytes(content)
+        write_whole(folder / f"ranks.{kind}", content)
 
 
 def _ranks(check: Mapping[str, Any]) -> Figure:

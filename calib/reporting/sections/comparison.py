@@ -5,62 +5,14 @@ from collections.abc import Mapping
 from functools import partial
 
 from calib.formatting import listed
-from calib.reporting.document import Cell, Finding, Links, Picture, Section, Table, Text, decimals
+from calib.reporting.document import Cell, Links, Picture, Section, Table, Text, decimals
 from calib.reporting.plots.comparison import MOST_SIDE_BY_SIDE, bayes_factors, side_by_side
-from calib.reporting.sections.verdict import cautions, grade
-from calib.results.quality import typical_miss
+from calib.results.ranking import sensitivities
 from calib.results.schema import Comparison, Contender
-from calib.results.sensitivity import Factors, against_the_first, upsets
-
-_SCOPE = "The ranking holds for these summaries, priors and error model, among the models that were tried."
-
-
-def verdict(found: Comparison) -> Section:
-    first, stop, rest = found.verdict.partition(". ")
-    findings = (
-        Finding("note", first + stop, f"{rest} {_SCOPE}"),
-        _convergence(found),
-        _best_fit(found),
-        _robustness(found),
-    )
-    return Section.of("verdict", "Verdict", *findings, cautions(found.cautions))
-
-
-def _convergence(found: Comparison) -> Finding | None:
-    if failed := [name for name, model in found.models.items() if model.converged is False]:
-        text = f"Do not publish the evidence for {listed(failed)}."
-        return Finding("bad", "Not every fit has converged.", text, "run again with a larger --budget.")
-    if all(model.converged for model in found.models.values()):
-        return Finding("good", "Every model's fit has converged.", step="see that another --seed ranks them alike.")
-    return None
-
-
-def _best_fit(found: Comparison) -> Finding | None:
-    name, best = next(iter(found.ranked().items()))
-    if best.error_scale is None:
-        return None
-    level = grade(best.error_scale)
-    quality = {"good": "fits closely", "caution": "fits only roughly", "bad": "does not describe the data"}[level]
-    text = f"The error of {name} on a summary is typically {typical_miss(best.error_scale)}."
-    return Finding(level, f"The leading model {quality}.", text, "see under Predictions where each model fails.")
-
-
-def _robustness(found: Comparison) -> Finding | None:
-    if not (cases := _cases(found)):
-        return None
-    details = [f"{change}: {case} ({listed(ahead)})" for (change, case), ahead in upsets(cases).items()]
-    if not details:
-        return Finding("good", "No other model clearly leads", f"under any of {len(cases)} changes to the assumptions.")
-    title = f"Another model leads under {len(details)} of the {len(cases)} changes to the assumptions:"
-    return Finding("caution", title, step="report these with the result.", details=details)
-
-
-def _cases(found: Comparison) -> Factors:
-    return against_the_first({name: model.sensitivity for name, model in found.ranked().items()})
 
 
 def evidence(found: Comparison) -> Section:
-    models = found.ranked()
+    models = found.models
     caption = (
         "Each model's log Bayes factor against the leader, with two standard errors. Past the dotted line "
         "the odds are over 100 to 1. An arrow marks an upper bound: the value lies further left."
@@ -100,21 +52,13 @@ def _fresh_table(models: Mapping[str, Contender]) -> Table | None:
         for name, model in models.items()
         if (check := model.fresh_check)
     ]
-    headers = [
-        "model",
-        "log evidence",
-        "from fresh simulations",
-        "its error",
-        "effective size",
-        "simulations",
-        "remark",
-    ]
+    headers = ["model", "log evidence", "from fresh simulations", "its error", "effective size", "simulations"]
     caption = "The evidence estimated a second way, from fresh simulations. The two should agree within the errors."
-    return Table.of("fresh-check", "A check on the evidence", caption, headers, rows)
+    return Table.of("fresh-check", "A check on the evidence", caption, [*headers, "remark"], rows)
 
 
 def predictions(found: Comparison) -> Section:
-    models = [(name, model) for name, model in found.ranked().items() if model.misses]
+    models = [(name, model) for name, model in found.models.items() if model.misses]
     caption = (
         "Each summary, with its observed value, against each model's fresh simulations: the median and the 90% "
         "interval, without model error. The black line is the data. For counts and quantiles, 0.1 is about 10% too "
@@ -133,9 +77,9 @@ def predictions(found: Comparison) -> Section:
 
 
 def sensitivity(found: Comparison) -> Section:
-    leader, *others = found.ranked()
+    leader, *others = found.models
     headers = ["change", "case", *(name + " (at most)" * found.models[name].is_bound for name in others)]
-    rows = ([*case, *factors.values()] for case, factors in _cases(found).items())
+    rows = ([*case, *factors.values()] for case, factors in sensitivities(found.models).items())
     caption = f"Log Bayes factors against {leader} when one assumption changes. Above zero, the other model leads."
     table = Table.of("sensitivity", "What the ranking depends on", caption, headers, rows)
     return Section.of("sensitivity", "Sensitivity", table)

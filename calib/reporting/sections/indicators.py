@@ -2,6 +2,7 @@
 
 from calib.reporting.document import Section, Table
 from calib.reporting.sections import beside
+from calib.results.indicator import HELD_OUT
 from calib.results.schema import Analyses, Fit
 
 _MEASURES = {
@@ -16,7 +17,6 @@ _MEASURES = {
     "sc": ("SC", "share of self-citations"),
     "sc2": ("SC2", "the same, with coauthors' citations"),
 }
-HELD_OUT = tuple(f"{net}.{measure}" for net in ("citation", "coauthor") for measure in ("path_length", "modularity"))
 
 
 def section(analyses: Analyses, fit: Fit | None) -> Section:

@@ -6,8 +6,8 @@ from importlib.resources import files
 from calib.data.account import Account
 from calib.formatting import listed, number
 from calib.reporting.document import Listing, Section, Text
-from calib.reporting.sections.indicators import HELD_OUT
 from calib.reporting.sections.posterior import has_betas
+from calib.results.indicator import HELD_OUT
 from calib.results.schema import ERROR_SCALE, Analyses, Comparison, Estimate, Fit
 
 _TITLE = "Methods and results"
@@ -59,7 +59,7 @@ def of_comparison(found: Comparison) -> Section:
         f"The evidence was estimated by {_ENGINES.get(found.method, found.method)}, with seed {found.seed}.",
         *[f"The simulations numbered {listed(spent)}."] * bool(spent),
     ]
-    leader, *others = found.ranked().items()
+    leader, *others = found.models.items()
     factors = [
         f"{'at most ' * model.is_bound}{number(model.log_bayes_factor)}"
         + (f" (standard error {number(model.log_bayes_factor_se)})" if model.log_bayes_factor_se else "")
@@ -98,7 +98,7 @@ def _fit_methods(fit: Fit, analyses: Analyses, account: Account | None) -> list[
         f"We calibrated {_model(summary.model)}, in version {job.model_version} of its code, to "
         f"{len(summary.summaries)} summaries of {summary.study} ({job.papers:,} papers){source}.",
         *([_records(account)] if account else []),
-        *[_ERROR_MODEL] * (fit.error_scale is not None),
+        *[_ERROR_MODEL] * (fit.summary.error_scale is not None),
         f"The posterior was found by {_ENGINES.get(summary.method, summary.method)}, from {summary.simulations:,} "
         f"simulations with seed {summary.seed}{stages}, and examined with ArviZ, by Kumar et al. (2019).",
         *[f"For the emulator's errors, the draws were widened by moves under its likelihood to the power {power:.2f}."]

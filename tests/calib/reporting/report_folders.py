@@ -7,9 +7,10 @@ import numpy as np
 import xarray
 
 import simulator
+from calib.runs.files import write_json
 from calib.study.loading import load_study
 from calib.study.observed import Observed
-from calib.workflows.analyses import save_analyses
+from calib.workflows.analyses import analyses_of
 
 STUDY = "<img src=x onerror=alert(1)> $\\bad$ & 100% 研究"
 AWKWARD = "=1+$\\x{<b>_"
@@ -37,7 +38,7 @@ def observed_of(corpus):
 
 def analyse(folder, observed, grow=None, available=0, workers=2):
     with ThreadPoolExecutor(workers) as pool:
-        save_analyses(folder, load_study("corpus.csv"), observed, grow, available, pool)
+        write_json(folder / "analyses.json", analyses_of(load_study("corpus.csv"), observed, grow, available, pool))
     return json.loads((folder / "analyses.json").read_text())
 
 

@@ -152,15 +152,22 @@ def test_bands_count_an_empty_bin_as_zero_but_an_undefined_mean_as_missing():
             Survey({"x": y[0], "nan": np.nan}, {"c": Curve(np.array(x), np.array(y), elsewhere)}) for x, y in curves
         ]
 
-    assert as_bands(surveys(0.0))["curves"]["c"] == {
+    assert as_bands(surveys(0.0)).model_dump()["curves"]["c"] == {
         "x": [1, 2, 3],
         "low": [1, 0, 0],
         "median": [4, 2, 0],
         "high": [7, 4, 4],
     }
-    assert as_bands(surveys(np.nan))["curves"]["c"] == {"x": [1, 2], "low": [1, 2], "median": [4, 3], "high": [7, 4]}
-    assert as_bands([surveys(np.nan)[0], Survey(), Survey()])["curves"] == {}
-    assert as_bands(surveys(0.0))["scalars"] == {"x": {"low": 1, "median": 4, "high": 7, "corpora": 3}}
+    band = as_bands(surveys(np.nan)).curves["c"]
+    assert dict(band) == {
+        "x": [1, 2],
+        "low": [1, 2],
+        "median": [4, 3],
+        "high": [7, 4],
+    }
+    assert as_bands([surveys(np.nan)[0], Survey(), Survey()]).curves == {}
+    scalars = as_bands(surveys(0.0)).model_dump()["scalars"]
+    assert scalars == {"x": {"low": 1, "median": 4, "high": 7, "corpora": 3}}
 
 
 @pytest.mark.parametrize(
@@ -212,7 +219,7 @@ def test_cells_stay_text_and_numbers_stay_numbers():
 @pytest.mark.parametrize(
     ("name", "content", "message"),
     [
-        ("run.json", '{"format": 2}', "run.json: format 2, but this release reads 1"),
+        ("run.json", '{"format": 3}', "run.json: format 3, but this release reads up to 2"),
         ("run.json", "[", "run.json: damaged"),
         ("run.json", None, "run.json: cannot be read"),
         ("summary.json", None, "has not finished"),
@@ -250,8 +257,16 @@ def test_summarize_replaces_nothing_of_anothers(tmp_path, name, message, capsys)
     assert [path.read_text() for path in tmp_path.iterdir()] == ["mine"]
 
 
+def test_a_refused_summarize_has_written_none_of_its_files(tmp_path, capsys):
+    (tmp_path / "papers.csv").write_text("id,authors\n1,Ann;Bo\n2,Bo\n")
+    (tmp_path / "analyses.json").write_text("mine")
+    assert summarize.main([str(tmp_path / "papers.csv"), "--out", str(tmp_path)]) == 2
+    assert "already exists" in capsys.readouterr().err
+    assert {path.name for path in tmp_path.iterdir()} == {"papers.csv", "analyses.json"}
+
+
 def test_a_shared_study_keeps_the_added_summaries_that_figures_can_give(tmp_path, monkeypatch, capsys):
-    monkeypatch.setattr("calib.workflows.summarizing.write_report", lambda _: None)
+    monkeypatch.setattr("calib.reporting.page.write_report", lambda _: None)
     (tmp_path / "papers.csv").write_text("id,authors\n1,Ann;Bo\n2,Bo\n")
     (tmp_path / "s.yaml").write_text("data: {files: papers.csv}\nsummaries: {add: [coauthor.one_paper_share, 'my:f']}")
     assert summarize.main([str(tmp_path / "s.yaml"), "--out", str(tmp_path / "out")]) == 0
@@ -262,5 +277,6 @@ def test_a_shared_study_keeps_the_added_summaries_that_figures_can_give(tmp_path
 
 
 def test_drawing_a_report_loads_no_model():
-    code = "import sys, calib.reporting.page; sys.exit(bool({'simulator.models', 'jax'} & sys.modules.keys()))"
+    """ArviZ lists `jax` as a lazy module, so it is `jaxlib` that shows whether it was loaded."""
+    code = "import sys, calib.reporting.page; sys.exit(bool({'simulator.models', 'jaxlib'} & sys.modules.keys()))"
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0

@@ -10,6 +10,7 @@ import sys
 import time
 from pathlib import Path
 
+import dask
 import numpy as np
 import pytest
 from distributed import LocalCluster
@@ -17,14 +18,15 @@ from distributed import LocalCluster
 import calib
 import simulator
 from calib.__main__ import main
-from calib.cli.progress import plain_console
+from calib.cli.progress import tracked
 from calib.data.write import write_table
+from calib.inference.engines import ENGINES
 from calib.runs import executors, store, task
 from calib.runs.folder import claimed
-from calib.runs.job import plan_jobs
-from calib.runs.resources import workshop
+from calib.runs.resources import resources_for
 from calib.runs.tree import read_tree
 from calib.study.loading import load_study
+from calib.workflows.planning import plan_jobs
 
 ROOT = Path(__file__).parents[3]
 STORED = ROOT / "tests" / "stored" / "format-1"
@@ -49,15 +51,17 @@ def same_posterior(first, second):
     return first["posterior"].to_dataset().equals(second["posterior"].to_dataset())
 
 
-def test_a_run_folder_of_format_1_opens_whole(study, calls, capsys):
+def files_of(folder):
+    return {path: path.read_bytes() for path in folder.rglob("[!.]*") if path.is_file()}
+
+
+def test_a_run_folder_of_format_1_opens_whole(study):
     folder = Path(shutil.copytree(STORED, "old"))
+    before = files_of(folder)
     assert main(["report", str(folder)]) == 0
-    assert main(["fit", str(study), "--out", str(folder)]) == 0
+    assert before.items() < files_of(folder).items()
     summary = json.loads((STORED / "summary.json").read_text())
-    assert not calls
-    printed = capsys.readouterr()
-    assert f"after {summary['simulations']} simulations" in printed.out
-    assert "Delete its summary.json" in printed.err
+    assert f"after {summary['simulations']} simulations" in (folder / "report.html").read_text()
     assert sum(len(store.load(path).points) for path in folder.glob("simulations/*")) == summary["simulations"]
     medians = {name: row["q50"] for name, row in summary["parameters"].items()}
     assert float(read_tree(folder / "posterior.nc")["posterior"]["team_a"].median()) == medians["team_a"]
@@ -65,11 +69,57 @@ def test_a_run_folder_of_format_1_opens_whole(study, calls, capsys):
     assert predicted == pytest.approx(np.log(summary["summaries"]["coauthor.edges"]["observed"]), abs=0.2)
 
 
-def test_a_run_folder_of_format_1_can_be_extended_and_loses_no_simulation(study, no_report, hasty):
+def test_a_run_folder_of_format_1_is_never_overwritten_and_lends_its_simulations(study, calls, no_report):
     folder = Path(shutil.copytree(STORED, "old"))
-    assert calib.run_study(study, budget=600, out=folder, quiet=True)["posterior"].attrs["simulations"] == 600
-    for path in STORED.glob("simulations/*"):
-        assert (folder / "simulations" / path.name).read_bytes() == path.read_bytes()
+    before = files_of(folder)
+    with pytest.raises(calib.InputError, match="holds a run with another version of the engine, which is kept"):
+        calib.run_study(study, out=folder, quiet=True)
+    calib.run_study(study, **QUICK, out="new")
+    assert len(calls) <= 350
+    assert files_of(folder) == before
+
+
+def test_a_new_version_of_an_engine_gets_a_folder_of_its_own(study, monkeypatch, no_report):
+    calib.run_study(study, **QUICK)
+    (old,) = Path("runs").glob("*/*")
+    before, engine = files_of(old), ENGINES["abc-smc"]
+    monkeypatch.setattr("calib.runs.keys.ENGINES", {"abc-smc": engine._replace(version=engine.version + 1)})
+    calib.run_study(study, **QUICK)
+    assert len(list(Path("runs").glob("*/*/summary.json"))) == 2
+    assert files_of(old) == before
+
+
+def test_a_result_follows_an_edit_that_leaves_the_summaries_as_they_were(study, calls, no_report):
+    data = Path("corpus.csv")
+    write_table(simulator.grow(simulator.MODELS["geometric"], {}, simulator.Size(200), 0), data)
+    study.write_text("name: First\ndata: {files: corpus.csv}")
+    options = QUICK | {"budget": 200, "out": "fit"}
+    calib.run_study(study, **options)
+    calls.clear()
+    data.write_text(data.read_text() + data.read_text().splitlines()[-1] + "\n")
+    calib.run_study(study, **options)
+    assert json.loads(Path("fit/account.json").read_text())["records"] == 201
+    study.write_text(study.read_text().replace("First", "Second"))
+    calib.run_study(study, **options)
+    assert json.loads(Path("fit/summary.json").read_text())["study"] == "Second"
+    assert not calls
+
+
+@pytest.mark.parametrize(
+    ("earlier", "later", "message"),
+    [
+        ({"papers": 400}, {"papers": 401}, "a run with other data,"),
+        ({"seed": 0, "priors": {}}, {"seed": 1, "priors": {"p": "Beta(1, 1)"}}, "with another seed and other priors,"),
+        ({"models": {"a": {"observed": 1}}}, {"models": {"a": {"observed": 2}}}, "a run with other data,"),
+        ({"models": {"a": {}}}, {"models": {"b": {}}}, "a run with other models,"),
+        ({"models": {"a": {}}, "trials": 5}, {"models": {"a": {}}}, "the results of another command"),
+    ],
+)
+def test_a_refusal_says_how_the_run_in_the_folder_differs(earlier, later, message, tmp_path):
+    with claimed(tmp_path, earlier, None):
+        (tmp_path / "simulations").mkdir()
+    with pytest.raises(calib.InputError, match=message), claimed(tmp_path, later, None):
+        pass
 
 
 @pytest.mark.parametrize("method", ["abc-smc", "npe"])
@@ -146,8 +196,8 @@ def test_threads_and_a_dask_cluster_give_the_same_simulations(study):
     points = np.random.default_rng(0).random((60, len(job.prior.distributions)))
 
     def simulated(workers, scheduler=None):
-        with workshop([job], workers, scheduler, plain_console(quiet=True)) as shop:
-            return shop.simulations(job, None)(0, points)
+        with tracked(quiet=True) as progress, resources_for([job], workers, scheduler, progress) as resources:
+            return resources.simulations(job, None)(0, points)
 
     with LocalCluster(n_workers=1, threads_per_worker=2, host="127.0.0.1", dashboard_address=None) as cluster:
         remote = simulated(1, cluster.scheduler_address)
@@ -156,8 +206,35 @@ def test_threads_and_a_dask_cluster_give_the_same_simulations(study):
     assert np.array_equal(remote, simulated(2))
 
 
+def test_a_simulation_that_kills_its_workers_ends_in_one_message(study):
+    def fatal(parameters, papers, seed):
+        os._exit(1)
+
+    with (
+        dask.config.set({"distributed.scheduler.allowed-failures": 0}),
+        LocalCluster(n_workers=1, threads_per_worker=1, host="127.0.0.1", dashboard_address=None) as cluster,
+        pytest.raises(calib.InputError, match="workers when they died"),
+    ):
+        calib.run_study(study, model=fatal, priors={"a": "Uniform(0, 1)"}, scheduler=cluster.scheduler_address, **QUICK)
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX limits")
+def test_a_posterior_that_cannot_be_written_ends_in_one_message(study):
+    limit = "import resource; resource.setrlimit(resource.RLIMIT_FSIZE, (100_000, 100_000))"
+    # The limit starts with the saving, since it would also stop numba from caching its code.
+    code = (
+        "import calib.fit, calib.workflows.fitting as fitting, sys; save = fitting.save_result;"
+        f"fitting.save_result = lambda *given: (exec({limit!r}), save(*given)); sys.exit(calib.fit.main())"
+    )
+    options = ["--method", "abc-smc", "--budget", "200", "--out", "fit"]
+    done = subprocess.run([sys.executable, "-c", code, study, *options], capture_output=True, text=True)
+    assert (done.returncode, "Traceback" in done.stderr) == (2, False)
+    assert "cannot be written (File too large)" in done.stderr.splitlines()[-1]
+    assert not list(Path("fit").glob("*.nc"))
+
+
 def test_spread_keeps_the_order_and_gives_a_helper_the_last_items(monkeypatch):
-    monkeypatch.setattr(executors, "available_cores", lambda: 2)
+    monkeypatch.setattr(os, "process_cpu_count", lambda: 2)
     items, workers = zip(*executors.spread(lambda item: time.sleep(0.05) or (item, os.getpid()), range(6)), strict=True)
     assert items == tuple(range(6))
     assert workers[0] == os.getpid() != workers[-1]
@@ -187,7 +264,7 @@ def test_the_worked_example_recovers_its_parameters_and_writes_a_report(example)
 
     code = study.with_name("my_models.py")
     code.write_text(code.read_text().replace("1 + random.poisson", "2 + random.poisson"))
-    with pytest.raises(calib.InputError, match="another model_version"):
+    with pytest.raises(calib.InputError, match="another version of the model's code"):
         calib.run_study(study, method="abc-smc", budget=1500, out="fit", quiet=True)
 
 
@@ -202,7 +279,7 @@ def test_an_error_in_a_function_from_python_shows_its_traceback_and_parameters(s
 def test_the_identity_of_own_code_follows_its_helpers_and_not_the_order_of_its_priors(example):
     def planned():
         (job,), _ = plan_jobs(load_study(study), [], {}, print)
-        return job.model.version, list(job.prior.distributions), sys.modules["calib_own_my_models"].RATE
+        return job.model.version, list(job.prior.distributions), sys.modules["calib_user_my_models"].RATE
 
     study, code, helper = example[0], Path("examples/my_models.py"), Path("examples/rates.py")
     code.write_text(code.read_text() + "from rates import RATE\n")

@@ -3,10 +3,11 @@ import pytest
 
 from calib import InputError
 from calib.results.indicator import indicator_error
-from calib.runs.job import plan_jobs
+from calib.runs.keys import posterior_key
 from calib.study.loading import bundled_studies, load_study
 from calib.study.published import curve_weights
 from calib.study.scale import to_scale
+from calib.workflows.planning import plan_jobs
 from simulator.summaries.catalog import SUMMARIES
 
 STUDY = """\
@@ -56,8 +57,8 @@ def test_a_study_says_what_it_seems_to_say(tmp_path):
     ],
 )
 def test_a_study_as_people_save_it_is_the_same_study(tmp_path, text, encoding):
-    clean = job_for(saved(tmp_path, STUDY)).description()
-    assert job_for(saved(tmp_path, text, encoding)).description() == clean
+    clean = posterior_key(job_for(saved(tmp_path, STUDY)))
+    assert posterior_key(job_for(saved(tmp_path, text, encoding))) == clean
 
 
 @pytest.mark.parametrize(
@@ -94,6 +95,8 @@ def test_a_study_as_people_save_it_is_the_same_study(tmp_path, text, encoding):
         ("  published:", "  years: [2000, 2001]\n  published:", "applies to records"),
         ("[team_size]", "[team_size, citation, coauthor]", "no summary to fit"),
         ("name: Example", "name: &a [*a]", "nested too deeply"),
+        pytest.param("Example", "[" * 5000 + "]" * 5000, "nested too deeply", id="deep"),
+        ("Example", "Ex\x07ample", "control character U.0007"),
         (STUDY[200:], "", "study.yaml"),
     ],
 )

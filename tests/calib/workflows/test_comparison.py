@@ -1,6 +1,6 @@
 import json
 import shutil
-from pathlib import Path
+from pathlib import Path, PureWindowsPath
 
 import pytest
 
@@ -9,9 +9,9 @@ import simulator
 from calib.__main__ import main
 from calib.data.write import write_table
 from calib.runs import task
-from calib.runs.job import plan_jobs
 from calib.study.loading import load_study
-from calib.workflows.comparing import labelled
+from calib.workflows.comparing import path_from
+from calib.workflows.planning import labelled, plan_jobs
 
 
 @pytest.fixture
@@ -25,7 +25,7 @@ def test_the_true_model_wins_and_a_fit_is_made_once(study, monkeypatch, capsys, 
     # TARL's τ has two modes here. With the study's 400 simulations, its median may land in either.
     Path(study).write_text(Path(study).read_text().replace("budget: 400", "budget: 2400"))
     with monkeypatch.context() as patch:
-        patch.setattr("calib.workflows.fitting.save_analyses", lambda *_: None)
+        patch.setattr("calib.workflows.fitting.analyses_of", lambda *_: None)
         patch.setattr("calib.workflows.fitting.write_report", lambda folder: (folder / "report.html").touch())
         calib.run_study(study, quiet=True)
         made = []
@@ -61,6 +61,12 @@ def test_a_summary_is_left_out_for_all_only_where_a_model_cannot_make_it(tmp_pat
     assert left_out["team_size.q50"] == "hypergraph takes it from the data"
     assert "alpha_2" not in geometric.prior.distributions
     assert hypergraph.size.schedule.team_sizes.sum() == len(geometric.observed.corpus.authors.items)
+
+
+def test_a_fit_on_another_drive_is_named_by_its_whole_path():
+    comparison = PureWindowsPath("C:/runs/all")
+    assert path_from(comparison, PureWindowsPath("C:/runs/fit")) == "../fit"
+    assert path_from(comparison, PureWindowsPath("D:/runs/fit")) == "D:/runs/fit"
 
 
 def test_a_small_count_and_a_full_share_stand_for_half_a_step_each_way(tmp_path):

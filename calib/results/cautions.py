@@ -1,0 +1,76 @@
+"""What only a fit's draws and fresh simulations show: bounds, limits, and summaries out of reach."""
+
+import numpy as np
+from numpy.typing import NDArray
+from numpyro.distributions import DiscreteUniform, LogUniform, Uniform
+
+from calib.inference.error_model import ErrorModel
+from calib.inference.problem import Floats
+from calib.results.result import Result
+from priors.notation import bounds
+from simulator.core import Status
+
+# A posterior presses against a bound when this much of it lies in that much of the prior's mass there.
+_PRESSING_SHARE, _EDGE = 0.1, 0.04
+_LIMIT_SHARE = 0.01
+_OUT_OF_REACH = 3.0
+_RIDGE = 0.01
+_LEVELS = 0, 0.16, 0.5, 0.84, 1
+
+
+def cautions_about(result: Result) -> list[str]:
+    """The warnings that follow from none of summary.json's numbers."""
+    return _bounds(result) + _limits(result) + result.job.observed.warnings
+
+
+def _bounds(result: Result) -> list[str]:
+    prior, found = result.job.prior, []
+    for axis, (name, distribution) in enumerate(prior.distributions.items()):
+        unit, parameter = result.posterior.points[:, :, axis], prior.model.settable()[name]
+        sides = ("lower", unit < _EDGE, parameter.low), ("upper", unit > 1 - _EDGE, parameter.high)
+        for (side, near, limit), bound in zip(sides, bounds(distribution), strict=True):
+            if near.mean() > _PRESSING_SHARE and np.isfinite(bound):
+                # Other priors thin out before their bounds, and so hold the posterior back by themselves.
+                natural = bound == limit and isinstance(distribution, Uniform | LogUniform | DiscreteUniform)
+                advice = "The model allows no more" if natural else "The prior sets that end of its interval: widen it"
+                found.append(
+                    f"{name} presses against the {side} bound of its prior, {prior.texts[name]}: "
+                    f"{near.mean():.0%} of the draws lie in the prior's last {_EDGE:.0%}. {advice}."
+                )
+    return found
+
+
+def _limits(result: Result) -> list[str]:
+    share = np.mean(result.fresh.status == Status.LIMIT)
+    warning = (
+        f"The posterior presses against a limit of the simulator: {share:.0%} of fresh simulations passed one. "
+        "The limit acts as a bound on the prior; the manual's page on the model lists the limits."
+    )
+    return [warning] if share >= _LIMIT_SHARE else []
+
+
+def out_of_reach(result: Result) -> list[str]:
+    """The summaries that the model misses by much more than its typical error, the worst first."""
+    if not len(result.predictions):
+        return []
+    problem, (least, low, middle, high, most) = result.job.problem(), np.quantile(result.misses, _LEVELS, axis=0)
+    added = ErrorModel.of(problem).covariance(result.error_scale)
+    distance = np.abs(middle) / np.sqrt(((high - low) / 2) ** 2 + added.diagonal())
+    missed = (distance > _OUT_OF_REACH) & ((least > 0) | (most < 0))
+    missed |= _odd_one_out(result.misses, added)
+    return [result.job.names[index] for index in np.argsort(-distance) if missed[index]]
+
+
+def _odd_one_out(misses: Floats, added: Floats) -> NDArray[np.bool_]:
+    """The summary, if any, that is far from what the others imply. Its own noise can hide a miss that they show.
+
+    >>> together = np.random.default_rng(0).normal(size=(40, 1)) + np.zeros(3)
+    >>> [_odd_one_out(together + shift, 1e-3 * np.eye(3)).tolist() for shift in ([1, 1, 1], [0, 1, 0])]
+    [[False, False, False], [False, True, False]]
+    """
+    if len(misses) < 2 * misses.shape[1]:
+        return np.zeros(misses.shape[1], bool)
+    covariance = np.cov(misses.T) + added
+    precision = np.linalg.inv(covariance + _RIDGE * np.diag(covariance.diagonal()))
+    distance = np.abs(precision @ np.median(misses, axis=0)) / np.sqrt(precision.diagonal())
+    return (distance == distance.max()) & (distance > 2 * _OUT_OF_REACH)

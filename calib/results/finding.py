@@ -1,0 +1,48 @@
+"""One point of a verdict, and the words for how well a model fits."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+type Level = Literal["good", "caution", "bad", "note"]
+
+# Values of τ, the scale of the model's error.
+CLOSE_FIT, POOR_FIT = 0.1, 0.3
+
+
+@dataclass(frozen=True)
+class Finding:
+    """The report shows its `details` as a list, and `step` as what to do next. As text, it is a warning."""
+
+    level: Level
+    title: str
+    text: str = ""
+    step: str = ""
+    details: Sequence[str] = ()
+
+    def __str__(self) -> str:
+        """
+        >>> print(Finding("bad", "It failed.", "Do not publish.", "try again.", ["R-hat is 2", "it is late"]))
+        It failed: R-hat is 2; it is late. Do not publish. Next: try again.
+        """
+        opening = f"{self.title.rstrip('.:')}: {'; '.join(self.details)}." if self.details else self.title
+        return " ".join(filter(None, [opening, self.text, self.step and f"Next: {self.step}"]))
+
+
+def before_publishing(cautions: Sequence[str]) -> Finding | None:
+    return Finding("caution", "Before you publish:", details=cautions) if cautions else None
+
+
+def grade(error_scale: float) -> Level:
+    return "good" if error_scale <= CLOSE_FIT else "caution" if error_scale <= POOR_FIT else "bad"
+
+
+def typical_miss(error_scale: float) -> str:
+    """
+    >>> typical_miss(0.025), typical_miss(0.7)
+    ('2.5%', 'a factor of 2.0')
+    """
+    if error_scale > POOR_FIT:
+        return f"a factor of {math.exp(error_scale):.1f}"
+    return f"{100 * math.expm1(error_scale):.2g}%"
