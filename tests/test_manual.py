@@ -21,8 +21,8 @@ PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted(ROOT.glob("docs/*.md
 # The engines have tests of their own, and this one has nothing to compile.
 QUICK = ["--budget", "200", "--method", "abc-smc"]
 LITTLE = {"fit": QUICK, "compare": QUICK, "check": ["--budget", "200", "--trials", "2"]}
-# These need a package index or a cluster. `.ci/run` has the first two.
-NOT_RUN = "pip install", "pytest", "--scheduler", "SLURMCluster"
+# These need a package index or a cluster. `.ci/run` has the first three.
+NOT_RUN = "./install", "activate", "pytest", "--scheduler", "SLURMCluster"
 
 
 def blocks(page, *languages):
@@ -41,9 +41,8 @@ def home(tmp_path_factory):
 
 
 @pytest.fixture
-def little_effort(monkeypatch, no_report):
+def little_effort(monkeypatch):
     monkeypatch.setattr(calib, "run_study", partial(calib.run_study, budget=200, method="abc-smc"))
-    monkeypatch.setattr("calib.reporting.page.spread", lambda _, pictures: [{"png": b""}] * len(pictures))
 
 
 def run_command(line):
@@ -52,6 +51,7 @@ def run_command(line):
     assert main([name, *words, *LITTLE.get(name, [])]) == 0, line
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("page", [page for page in PAGES if blocks(page, "sh", "python")], ids=lambda page: page.name)
 def test_the_commands_and_code_run(page, home, little_effort, monkeypatch):
     monkeypatch.chdir(home)
