@@ -5,6 +5,7 @@ python -m benchmarks.bounds STUDY FOLDER NAME [NAME ...]
 Takes the posterior draws nearest the bound, and simulates them at the bound and at half of it.
 """
 
+import os
 import sys
 from concurrent.futures import ThreadPoolExecutor
 
@@ -16,7 +17,6 @@ from calib.results.indicator import indicator_error
 from calib.study.loading import load_study
 from calib.workflows.planning import plan_jobs
 from priors.notation import bounds
-from simulator.core import available_cores
 
 DRAWS = 40
 
@@ -32,7 +32,7 @@ def main() -> None:
         def run(seed: int) -> np.ndarray:
             return simulator.simulate(job.model, job.prior.fixed | settings[seed], job.size, seed, job.names).summaries
 
-        with ThreadPoolExecutor(available_cores()) as pool:
+        with ThreadPoolExecutor(os.process_cpu_count()) as pool:
             return np.array(list(pool.map(run, range(len(settings)))))
 
     for name in names:

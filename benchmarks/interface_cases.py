@@ -7,6 +7,7 @@ Corpora come from `corpus_file`, which nothing was tuned to.
 
 import csv
 import json
+import os
 import subprocess
 import sys
 import tempfile
@@ -115,9 +116,8 @@ def summary_fn(model, papers, folder):
 
     def host():
         import simulator
-        from simulator.core import available_cores
 
-        for seed in range(8 // available_cores()):
+        for seed in range(8 // os.process_cpu_count()):
             simulator.simulate(simulator.MODELS[model], {}, simulator.Size(papers), seed)
 
     return work, host
@@ -141,9 +141,8 @@ def simulating(*arguments, folder):
             command(*arguments, "--budget", BUDGET, "--out", Path(tempfile.mkdtemp(dir=folder), "run"))
 
     def least():
-        from simulator.core import available_cores
 
-        return sum(spent) / available_cores()
+        return sum(spent) / os.process_cpu_count()
 
     return work, least
 

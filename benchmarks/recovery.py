@@ -6,6 +6,7 @@ Finished trials are kept under runs/benchmarks and not run again; delete them to
 """
 
 import argparse
+import os
 from concurrent.futures import ProcessPoolExecutor
 from multiprocessing import get_context
 
@@ -16,7 +17,6 @@ from benchmarks.fits import RUNS, remembered
 from benchmarks.synthetic import fitted, synthetic_job
 from calib.results.saving import summary_of
 from priors import prior_for
-from simulator.core import available_cores
 
 MODEL = simulator.MODELS["geometric"]
 
@@ -33,7 +33,7 @@ def trial(number: int, workers: int | None = 1) -> dict:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--trials", type=int, default=20)
-    with ProcessPoolExecutor(available_cores(), get_context("spawn")) as pool:
+    with ProcessPoolExecutor(os.process_cpu_count(), get_context("spawn")) as pool:
         fits = list(pool.map(trial, range(parser.parse_args().trials)))
     rows = pandas.DataFrame(
         {"parameter": name, "covered": row["q05"] <= fit["truth"][name] <= row["q95"], "identified": row["identified"]}

@@ -11,7 +11,7 @@ from calib.cli import command
 
 def main(arguments: Sequence[str] | None = None) -> int:
     parser = ArgumentParser("calib simulate", description=__doc__)
-    parser.add_argument("name", metavar="model", help="geometric, geometric-simple, tarl, tarl-extended or hypergraph")
+    parser.add_argument("name", metavar="model", help="geometric, tarl, hypergraph, or a variant of one")
     parser.add_argument("--preset", help="such as xie-2017, the setting of that paper")
     parser.add_argument("--set", nargs="+", action="extend", default=[], metavar="NAME=VALUE", dest="settings")
     size = parser.add_mutually_exclusive_group()

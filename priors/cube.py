@@ -2,7 +2,7 @@
 
 import hashlib
 import math
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -14,18 +14,27 @@ from numpyro import distributions as laws
 from numpyro.distributions import Distribution
 from scipy import special
 
-from priors.notation import MOST_CELLS, quantile
+from priors.notation import quantile
 
 Floats = NDArray[np.float64]
 
+# A parameter with more values than this is treated as continuous by the engines.
+_MOST_CELLS = 256
+_GRID = 1 << 14
 _TABLE = 1 << 18
 
 
 @dataclass(frozen=True)
 class Cube:
-    """A parameter takes one axis for each of its elements."""
+    """A parameter takes one axis for each of its elements.
+
+    Attributes:
+        distributions: Each parameter's prior, in the order of the axes.
+        rounded: The parameters that are whole numbers, whether or not their priors are discrete.
+    """
 
     distributions: Mapping[str, Distribution]
+    rounded: Collection[str] = ()
 
     def __post_init__(self) -> None:
         if not self.distributions or not all(isinstance(law, Distribution) for law in self.distributions.values()):
@@ -42,18 +51,42 @@ class Cube:
             stop = start + math.prod(law.shape())
             values = _from_levels(law, points[..., start:stop].reshape(-1, *law.shape()).clip(1e-12, 1 - 1e-12))
             values = values.reshape(*points.shape[:-1], *law.shape())
-            found[name], start = np.rint(values).astype(int) if law.support.is_discrete else values, stop
+            found[name] = np.floor(values + 0.5).astype(int) if self._is_whole(name) else values
+            start = stop
         return found
 
     def cells(self) -> dict[int, Floats]:
         """For each axis with few values, the edges of the intervals that give one value each."""
-        laws_by_axis = [law for law in self.distributions.values() for _ in range(math.prod(law.shape()))]
-        discrete = [axis for axis, law in enumerate(laws_by_axis) if law.support.is_discrete]
-        levels = (np.arange(1 << 14 if discrete else 1) + 0.5) / (1 << 14)
-        values = self.values(np.repeat(levels[:, None], self.dimension, axis=1)).values()
-        columns = np.hstack([part.reshape(len(levels), -1) for part in values]).T
-        steps = {axis: np.flatnonzero(np.diff(columns[axis])) + 1 for axis in discrete}
-        return {axis: np.r_[0, at / len(levels), 1] for axis, at in steps.items() if len(at) < MOST_CELLS}
+        found, axis = {}, 0
+        for name, law in self.distributions.items():
+            elements = math.prod(law.shape())
+            for element in range(elements) if self._is_whole(name) else ():
+                edges = Cube({name: law}, self.rounded)._edges(element)
+                if edges is not None:
+                    found[axis + element] = edges
+            axis += elements
+        return found
+
+    def _is_whole(self, name: str) -> bool:
+        return name in self.rounded or self.distributions[name].support.is_discrete
+
+    def _edges(self, axis: int) -> Floats | None:
+        """In the cube of one parameter: 0, the levels at which this axis's value changes, and 1. None if too many."""
+
+        def value_at(levels: Floats) -> NDArray[Any]:
+            (values,) = self.values(np.repeat(levels[..., None], self.dimension, axis=-1)).values()
+            return values.reshape(*levels.shape, self.dimension)[..., axis]
+
+        grid, gap = (np.arange(_GRID) + 0.5) / _GRID, 1 / _GRID
+        edges = grid[np.flatnonzero(np.diff(value_at(grid)))]
+        if len(edges) >= _MOST_CELLS:
+            return None
+        # Each edge is less than a gap above its point of the grid, and each pass finds it 64 times more closely.
+        for _ in range(3 if len(edges) else 0):
+            gap /= 64
+            values = value_at(edges[:, None] + gap * np.arange(64))
+            edges += gap * (np.sum(values == values[:, :1], axis=1) - 1)
+        return np.r_[0, edges + gap, 1]
 
     def digest(self) -> str:
         """Tells one prior from another, by its names and the first digits of a few quantiles."""

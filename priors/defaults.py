@@ -74,14 +74,6 @@ def _hypergraph(chosen: Collection[str], values: Values, papers: int) -> dict[st
     }
 
 
-# From the names that a study has given priors or values of its own, the example values as it has fixed them, and its
-# number of papers. A model takes those priors whose parameters it has.
-DEFAULTS = MappingProxyType(
-    {
-        "geometric": _geometric,
-        "geometric-simple": _geometric,
-        "tarl": _tarl,
-        "tarl-extended": _tarl,
-        "hypergraph": _hypergraph,
-    }
-)
+# By family. Each takes the names that a study has given priors or values of its own, the example values as it has
+# fixed them, and its number of papers. A model takes those priors whose parameters it has.
+DEFAULTS = MappingProxyType({"geometric": _geometric, "tarl": _tarl, "hypergraph": _hypergraph})

@@ -1,6 +1,5 @@
 """A model's whole prior: independent distributions on some parameters, and fixed values for the rest."""
 
-import math
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 
@@ -8,8 +7,9 @@ import numpy as np
 from numpy.typing import NDArray
 from numpyro.distributions import DiscreteUniform, Distribution, LogUniform
 
+from priors.cube import Cube
 from priors.defaults import DEFAULTS, NOMINAL_PAPERS
-from priors.notation import MOST_CELLS, bounds, parse, quantile
+from priors.notation import bounds, parse
 from simulator.model import Model, Output, Parameter, Values
 
 
@@ -31,11 +31,14 @@ class Prior:
     fixed: Values
     outputs: Collection[Output]
 
+    @property
+    def cube(self) -> Cube:
+        settable = self.model.settable()
+        return Cube(self.distributions, [name for name in self.distributions if settable[name].discrete])
+
     def settings(self, unit: NDArray[np.float64]) -> list[dict[str, float]]:
         """For each point of the cube, the values to give the model."""
-        columns = [quantile(law, unit[:, axis]) for axis, law in enumerate(self.distributions.values())]
-        values = np.column_stack(columns)
-        rows = np.where(self._whole(), np.floor(values + 0.5), values).tolist()
+        rows = np.column_stack(list(self.cube.values(unit).values())).astype(np.float64).tolist()
         return [{**self.fixed, **dict(zip(self.distributions, row, strict=True))} for row in rows]
 
     def axes(self) -> list[tuple[str, str]]:
@@ -44,16 +47,7 @@ class Prior:
 
     def cells(self) -> dict[int, NDArray[np.float64]]:
         """For each axis whose parameter takes at most 256 values, the edges between which it is constant."""
-        found = {}
-        for axis, (law, whole) in enumerate(zip(self.distributions.values(), self._whole(), strict=True)):
-            if whole and (edges := _edges(law)) is not None:
-                found[axis] = edges
-        return found
-
-    def _whole(self) -> list[bool]:
-        """Whether each axis gives whole numbers."""
-        settable = self.model.settable()
-        return [settable[name].discrete or law.support.is_discrete for name, law in self.distributions.items()]
+        return self.cube.cells()
 
     def reported(self) -> list[Parameter]:
         """What a fit learns: the parameters that vary, in the paper's terms, then the derived quantities."""
@@ -85,18 +79,27 @@ def prior_for(
     outputs: Collection[Output] = ("authors", "citations"),
     papers: int | None = None,
 ) -> Prior:
-    """The model's default prior with these overrides. Parameters that affect none of `outputs` are left out.
+    """The model's default prior, with a study's overrides.
 
-    A prior or a fixed value for a parameter also displaces the default for whatever may replace it. Some
-    defaults scale with the corpus's number of `papers`. A model of the user's own has no defaults.
+    A prior or a fixed value for a parameter also displaces the default for whatever may replace it.
+
+    Args:
+        model: One with no `family`, as the user's own is, has no defaults.
+        priors: By parameter, as text such as `Uniform(0.01, 0.5)`.
+        fixed: Values by parameter.
+        outputs: What is fitted. Parameters that affect none of these are left out.
+        papers: The corpus's size, which some defaults scale with.
+
+    Raises:
+        PriorError: If the model cannot take these, or nothing is left to learn.
     """
     priors, fixed, settable = dict(priors or {}), dict(fixed or {}), model.settable()
     _check_choices(model, priors, fixed)
     chosen = {*priors, *fixed}
     examples = {parameter.name: parameter.example for parameter in model.parameters} | fixed
-    if model.name not in DEFAULTS and not priors:
+    if not model.family and not priors:
         raise PriorError(f"{model.name} has no default priors, so give one for each parameter to learn", "priors")
-    defaults = DEFAULTS[model.name](chosen, examples, papers or NOMINAL_PAPERS) if model.name in DEFAULTS else {}
+    defaults = DEFAULTS[model.family](chosen, examples, papers or NOMINAL_PAPERS) if model.family else {}
     texts = model.besides(defaults, chosen) | priors
     texts = {name: texts[name] for name in settable if name in texts and settable[name].affects in outputs}
     if not texts:
@@ -104,17 +107,6 @@ def prior_for(
     prior = Prior(model, texts, {name: parse(text) for name, text in texts.items()}, fixed, tuple(outputs))
     _check_together(prior)
     return prior
-
-
-def _edges(law: Distribution) -> NDArray[np.float64] | None:
-    """The levels at which a whole number drawn from this law changes, with 0 and 1. None if there are too many."""
-    low, high = float(law.low), float(law.high)
-    first, last = math.floor(low + 0.5), math.ceil(high - 0.5)
-    if last - first >= MOST_CELLS:
-        return None
-    if isinstance(law, DiscreteUniform):
-        return np.linspace(0, 1, last - first + 2)
-    return np.concatenate([[0], np.log((np.arange(first, last) + 0.5) / low) / math.log(high / low), [1]])
 
 
 def _check_choices(model: Model, priors: Mapping[str, str], fixed: Values) -> None:
@@ -149,7 +141,7 @@ def _check_support(parameter: Parameter, text: str) -> None:
 
 def _check_together(prior: Prior) -> None:
     """Try corners of the cube, where parameters that are valid alone are most likely to clash."""
-    corners = np.random.default_rng(0).choice([1e-6, 1 - 1e-6], (256, len(prior.distributions)))
+    corners = np.random.default_rng(0).choice(np.array([1e-6, 1 - 1e-6]), (256, len(prior.distributions)))
     try:
         for setting in prior.settings(corners):
             prior.model.complete(setting)

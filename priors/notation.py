@@ -13,8 +13,6 @@ from numpyro import distributions
 from numpyro.distributions import Distribution
 from scipy import special
 
-# A parameter with more values than this is treated as continuous by the engines.
-MOST_CELLS = 256
 _LEAST_LENGTH = 1 << 14
 
 FAMILIES = (

@@ -1,6 +1,5 @@
 """The one function that executors call: a model, parameters, a size and a seed in, summaries out."""
 
-import os
 from collections.abc import Sequence
 from dataclasses import replace
 from enum import IntEnum
@@ -31,7 +30,18 @@ class Outcome(NamedTuple):
 
 
 def grow(model: Model, parameters: Values, size: Size, seed: Seed) -> Corpus:
-    """One corpus. Parameters left out take their example values. Raises `LimitError` past a limit."""
+    """Grow one corpus.
+
+    Args:
+        model: One of `MODELS`, or the user's own.
+        parameters: Values by name, of parameters or of the rates that replace them. The rest take their examples.
+        size: Where to stop, and the years to give the papers.
+        seed: The same seed gives the same corpus.
+
+    Raises:
+        LimitError: If the run would pass a limit on time or memory.
+        ValueError: If the model has no such parameter, or cannot take its value.
+    """
     corpus = model.grow(model.complete(parameters), size, np.random.default_rng(seed))
     if not size.years:
         return corpus
@@ -42,7 +52,14 @@ def grow(model: Model, parameters: Values, size: Size, seed: Seed) -> Corpus:
 def simulate(
     model: Model, parameters: Values, size: Size, seed: Seed, names: Sequence[str | Summary] | None = None
 ) -> Outcome:
-    """Grow one corpus and measure it. Safe to call from many threads at once."""
+    """Grow one corpus as `grow` does, and measure it. Safe to call from many threads at once.
+
+    Args:
+        names: The summaries to give. By default, those of `default_summaries`.
+
+    Returns:
+        The summaries, and whether the run passed a limit or left one of them undefined.
+    """
     wanted = look_up(default_summaries(model) if names is None else names)
     size = replace(size, citations=any(summary.needs == "citations" for summary in wanted))
     try:
@@ -54,9 +71,5 @@ def simulate(
 
 
 def default_summaries(model: Model) -> list[str]:
+    """The default summaries that the model's outputs allow."""
     return [summary.name for summary in look_up(DEFAULT_SUMMARIES) if summary.needs in model.outputs]
-
-
-def available_cores() -> int:
-    """The cores that this process may use, which a cluster's scheduler may have limited."""
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

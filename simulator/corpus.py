@@ -83,6 +83,12 @@ class Corpus:
         """Build a corpus from (paper, author) and (citing, cited) index columns.
 
         Repeated pairs and papers that cite themselves are left out, and authors are numbered afresh.
+
+        Args:
+            papers: How many there are.
+            authorships: The papers' numbers, and as many whole numbers that stand for their authors.
+            citations: The numbers of the citing papers, and of those that they cite.
+            years: One for each paper, if the corpus is dated.
         """
         written, author = (np.asarray(column, np.int64) for column in authorships)
         citing, cited = (np.asarray(column, np.int64) for column in citations)
@@ -106,7 +112,12 @@ class Corpus:
         references: Sequence[Iterable[int]] = (),
         years: ArrayLike | None = None,
     ) -> Self:
-        """Build a corpus from each paper's author names and the numbers of the papers that it cites.
+        """Build a corpus paper by paper.
+
+        Args:
+            authors: Each paper's authors, by name or by anything else that tells them apart.
+            references: For each paper, the numbers of those that it cites, counting from 0.
+            years: One for each paper, if the corpus is dated.
 
         >>> Corpus.from_lists([["Ann", "Bo"], ["Bo"]], [[], [0]]).author_count
         2

@@ -1,18 +1,17 @@
 """The simulator as a JAX function."""
 
+import os
 from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from simulator.core import available_cores, default_summaries, simulate
+from simulator.core import default_summaries, simulate
 from simulator.model import Model, Schedule, Size
 from simulator.models import MODELS
 from simulator.summaries.catalog import SUMMARIES
-
-T = TypeVar("T")
 
 
 def summary_fn(
@@ -26,12 +25,16 @@ def summary_fn(
 ) -> Callable[..., dict[str, Any]]:
     """Return `f(key, params) -> {summary name: scalar}`, which works under `jax.jit` and `jax.vmap`.
 
-    A batch is spread over all cores. Parameters left out take the preset's values, or else the model's
-    examples. Summaries are NaN where undefined, and all are NaN past a limit or for a value out of range.
-    They have JAX's default precision, so counts above 2**24 are rounded unless x64 is on.
+    A batch is spread over all cores. Summaries are NaN where undefined, and all are NaN past a limit or for a value
+    out of range. They have JAX's default precision, so counts above 2**24 are rounded unless x64 is on.
 
-    By default the summaries are all that the model's outputs allow, but the costly ones. A `schedule`, for a
-    model that follows one, also sets the number of papers.
+    Args:
+        model: A model, or its name.
+        papers: Stop at this many papers.
+        steps: Or else stop after this many steps.
+        preset: Values for the parameters that `params` leaves out. The rest take the model's examples.
+        summaries: Their names. By default, those that a study would fit.
+        schedule: For a model that follows one. It also sets the number of papers.
     """
     import jax
 
@@ -64,7 +67,7 @@ def summary_fn(
             seeds, columns = np.asarray(seeds), {name: np.asarray(column) for name, column in columns.items()}
             batch = list(np.ndindex(seeds.shape[:-1]))
             rows = [{name: float(column[at]) for name, column in columns.items()} for at in batch]
-            with ThreadPoolExecutor(available_cores()) as pool:
+            with ThreadPoolExecutor(os.process_cpu_count()) as pool:
                 found = list(pool.map(simulate_one, [seeds[at] for at in batch], rows))
             return np.array(found, result.dtype).reshape(*seeds.shape[:-1], len(names))
 
@@ -74,7 +77,7 @@ def summary_fn(
     return f
 
 
-def _look_up(what: str, name: str, known: Mapping[str, T]) -> T:
+def _look_up[T](what: str, name: str, known: Mapping[str, T]) -> T:
     if name not in known:
         raise ValueError(f"unknown {what} {name!r}; choose from {', '.join(known)}")
     return known[name]

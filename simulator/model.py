@@ -5,7 +5,7 @@ import math
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field, fields
 from numbers import Integral
-from typing import Literal, Self, TypeVar
+from typing import Literal, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,7 +13,6 @@ from numpy.typing import NDArray
 from simulator.corpus import Corpus
 
 Values = Mapping[str, float]
-Default = TypeVar("Default")
 Output = Literal["authors", "citations"]
 
 MAX_PAPERS = 5_000_000
@@ -117,8 +116,12 @@ class Schedule:
 class Size:
     """Where a run stops: at a number of papers, or after a number of steps.
 
-    `years` holds (year, papers) pairs in order. With it, simulated papers get these years by rank. A model
-    may leave out the citations if they are not wanted. Only a `scheduled` model reads the `schedule`.
+    Attributes:
+        papers: Stop at this many papers.
+        steps: Or else stop after this many steps.
+        years: (year, papers) pairs in order. Simulated papers get these years by rank.
+        citations: Whether they are wanted. If not, a model may leave them out.
+        schedule: What a `scheduled` model follows.
     """
 
     papers: int | None = None
@@ -145,11 +148,20 @@ class Size:
 class Model:
     """A growth model.
 
-    `grow(values, size, random)` gets every parameter, already checked. It returns the papers in the order
-    written, with their steps as years, or raises `LimitError`. `inputs` names the summaries that the model
-    copies from the data, and that therefore say nothing about it. `version` changes whenever the same seed
-    would give another corpus. `check` refuses values that are valid alone but not together. A `scheduled`
-    model follows the schedule of its size, if that has one. `default_size` is for a run that names none.
+    Attributes:
+        name: What studies and commands call it.
+        version: Changes whenever the same seed would give another corpus.
+        parameters: All that `grow` takes.
+        grow: From every parameter's checked value, a size and a generator, the papers in the order written, with
+            their steps as years. It raises `LimitError` past a limit.
+        derived: Quantities that follow from the parameters, some of which may be given in their stead.
+        outputs: What its corpora have.
+        inputs: The summaries that it copies from the data, and that therefore say nothing about it.
+        presets: Named sets of values.
+        check: Raises `ValueError` for values that are valid alone but not together.
+        scheduled: Whether it follows the schedule of its size, if that has one.
+        default_size: For a run that names none.
+        family: Names the default priors, which a model shares with its variants.
     """
 
     name: str
@@ -163,6 +175,7 @@ class Model:
     check: Callable[[Values], None] = lambda values: None
     scheduled: bool = False
     default_size: Size = Size(papers=10_000)
+    family: str = ""
 
     def settable(self) -> dict[str, Parameter]:
         """Everything that can be given a value or a prior: the parameters and what may replace them."""
@@ -174,7 +187,7 @@ class Model:
         pairs = {derived.replaces: derived.parameter.name for derived in self.derived if derived.replaces}
         return pairs | {substitute: name for name, substitute in pairs.items()}
 
-    def besides(self, defaults: Mapping[str, Default], chosen: Collection[str]) -> dict[str, Default]:
+    def besides[Default](self, defaults: Mapping[str, Default], chosen: Collection[str]) -> dict[str, Default]:
         """The `defaults`, less those of the `chosen` parameters and of their twins."""
         twins = self.twins()
         return {name: value for name, value in defaults.items() if name not in chosen and twins.get(name) not in chosen}

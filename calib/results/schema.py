@@ -170,7 +170,7 @@ class Fit:
     @property
     def is_geometric(self) -> bool:
         """Another model's `beta_1` need not be the paper's β₁."""
-        return self.summary.model in ("geometric", "geometric-simple")
+        return self.summary.model.partition("-")[0] == "geometric"
 
 
 class FreshEvidence(Saved):

@@ -41,7 +41,7 @@ def fit_head(counts: Floats, start: tuple[float, float]) -> tuple[float, float]:
         a, b = math.exp(point[0]), point[1]
         logs = _log_probabilities(len(k), a, b)
         excess, slope = np.exp(logs) - observed, (k - 1) / (a + b * k)
-        return -observed @ logs, np.array([excess @ slope * a, excess @ (k * (slope - 1))])
+        return -float(observed @ logs), np.array([excess @ slope * a, excess @ (k * (slope - 1))])
 
     # L-BFGS-B would start BLAS threads for these two numbers, and take twenty times as long on a busy machine.
     best = minimize(loss, [math.log(start[0]), start[1]], jac=True, method="TNC", bounds=[(-7, 9), (0, 1)], tol=1e-9)

@@ -38,7 +38,7 @@ def law_density(weights: Floats) -> Curve:
     return Curve(x[whole], y[whole], 0.0)
 
 
-def mean_by(counts: NDArray[np.integer], values: ArrayLike) -> Curve:
+def mean_by(counts: NDArray[np.integer], values: NDArray[np.floating | np.bool_ | np.integer]) -> Curve:
     """The mean of the values in each bin of the counts from 1 up."""
     sizes, sums = _bin_sums(np.bincount(counts)), _bin_sums(np.bincount(counts, values))
     return shares(_CENTRES[: len(sizes)], sums, sizes)

@@ -3,8 +3,8 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from simulator.analyses.careers import Careers
 from simulator.corpus import Indices
+from simulator.summaries.careers import Careers
 from simulator.summaries.network import ratio
 
 

@@ -8,22 +8,23 @@ from itertools import combinations, product
 import numpy as np
 
 from simulator.analyses.boundary import boundary
-from simulator.analyses.careers import Careers, careers_of
-from simulator.analyses.components import citation_components, coauthor_components
 from simulator.analyses.crossover import fit_crossover, goodness
 from simulator.analyses.curves import Curve, Floats, density, law_density, mean_by
 from simulator.analyses.hubs import hub_shares
 from simulator.analyses.matthew import mean_growth
-from simulator.analyses.ranks import spearman
-from simulator.analyses.scalars import collaboration_scalars
 from simulator.analyses.yearly import pattern_shares, snapshot, spaced_years, trends
 from simulator.corpus import Corpus, Indices, Years
 from simulator.kernels.lists import count_items
+from simulator.summaries.attachment import attachment_exponents
+from simulator.summaries.careers import Careers, careers_of
 from simulator.summaries.circles import Circles, circles_of
+from simulator.summaries.collaboration import collaboration_summaries
 from simulator.summaries.communities import louvain
+from simulator.summaries.components import citation_components, coauthor_components
 from simulator.summaries.costly import linked_nodes, path_length, simple_graph
 from simulator.summaries.distributions import distributions, histogram
 from simulator.summaries.measure import summarize
+from simulator.summaries.ranks import spearman
 
 INDEXES = ("papers", "collaborators", "citations")
 # More years than this, as when they are a model's steps, are pooled into this many periods.
@@ -45,16 +46,23 @@ class Survey:
 
 
 def survey(corpus: Corpus, cutoffs: Mapping[str, int], snapshots: int) -> Survey:
-    """All the quick analyses. An author is in an index's tail from its cut-off up."""
+    """All the quick analyses.
+
+    Args:
+        corpus: Real or simulated.
+        cutoffs: For each of the `INDEXES` to split authors by, the least value that is in its tail.
+        snapshots: At how many years to describe the network so far.
+    """
     careers = careers_of(corpus)
     values = _values(corpus, careers.circles)
-    found = Survey(summarize(corpus), _distributions(corpus, values))
+    found = Survey(summarize(corpus) | attachment_exponents(corpus, careers), _distributions(corpus, values))
     if not corpus.author_count:
         return found
-    found |= _correlations(values) | Survey(collaboration_scalars(corpus, careers), _snapshots(corpus, snapshots))
+    found |= _correlations(values) | Survey(collaboration_summaries(corpus, careers), _snapshots(corpus, snapshots))
     if "collaborators" in cutoffs:
         found |= Survey(hub_shares(careers, _citations(corpus), cutoffs["collaborators"]))
-    if corpus.years is not None and len(ends := spaced_years(corpus.years, MOST_PERIODS)) > 1:
+    if corpus.years is not None and np.ptp(corpus.years):
+        ends = spaced_years(corpus.years, MOST_PERIODS)
         yearly = trends(careers, ends) | pattern_shares(careers, ends)
         found.curves.update({f"yearly/{name}": curve for name, curve in yearly.items()})
         found |= _cohorts(corpus, careers, values, cutoffs, ends)
@@ -70,7 +78,8 @@ def survey_laws(histograms: Mapping[str, Floats]) -> Survey:
     found = Survey()
     for name, counts in histograms.items():
         found.scalars[f"boundary/{name}"] = boundary(counts)
-        if law := fit_crossover(counts):
+        law = fit_crossover(counts)
+        if law:
             numbers = law._asdict() | goodness(counts, law)
             found.scalars.update({f"law/{name}/{key}": number for key, number in numbers.items()})
             found.curves[f"law/{name}"] = law_density(law.weights(len(counts) - 1))

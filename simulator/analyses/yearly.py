@@ -2,14 +2,14 @@
 
 import numpy as np
 
-from simulator.analyses.careers import Careers
-from simulator.analyses.components import coauthor_components
 from simulator.analyses.curves import Curve, density, mean_by, shares
 from simulator.analyses.neighbours import neighbourhoods
-from simulator.analyses.patterns import patterns
-from simulator.analyses.ranks import spearman
 from simulator.corpus import Corpus, Years
+from simulator.summaries.careers import Careers
 from simulator.summaries.circles import circles_of
+from simulator.summaries.components import coauthor_components
+from simulator.summaries.patterns import patterns
+from simulator.summaries.ranks import spearman
 
 
 def spaced_years(years: Years, most: int) -> Years:

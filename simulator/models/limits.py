@@ -1,11 +1,9 @@
 """The limits past which a run counts as failed. They bound its time and memory."""
 
 from collections.abc import Callable
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 from simulator.model import MAX_PAPERS, LimitError
-
-Found = TypeVar("Found")
 
 
 class Limits(NamedTuple):
@@ -38,14 +36,16 @@ def limits_for(papers: int | None) -> Limits:
     )
 
 
-def with_room(attempt: Callable[[int], Found | None], guess: int, limit: int, excess: str) -> Found:
+def with_room[Found](attempt: Callable[[int], Found | None], guess: int, limit: int, excess: str) -> Found:
     """Call `attempt(room)` with ever more room, until it no longer runs out and returns None.
 
     Kernels' draws are addressed by counters, so each attempt repeats the last exactly.
     """
     room = min(guess, limit)
-    while (found := attempt(room)) is None:
+    while True:
+        found = attempt(room)
+        if found is not None:
+            return found
         if room == limit:
             raise LimitError(excess)
         room = min(4 * room, limit)
-    return found

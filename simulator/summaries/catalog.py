@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from functools import partial
 from types import MappingProxyType
 from typing import Literal
 
@@ -30,9 +29,18 @@ DISTRIBUTIONS: MappingProxyType[str, Output] = MappingProxyType(
 
 @dataclass(frozen=True)
 class Summary:
-    """`out_of` names the count that a share is a share of. `group` is the distribution of a quantile.
+    """A number that describes a corpus.
 
-    A summary with its own `compute`, which gives NaN where it is undefined, is fitted only if a study adds it.
+    Attributes:
+        name: What studies and results call it.
+        kind: Its range, which sets the scale on which model error adds to it.
+        needs: The output of a model that it is computed from.
+        out_of: For a share, the name of the count that it is a share of.
+        group: For a quantile, its distribution.
+        costly: Whether it is too slow to fit.
+        dated: Whether it needs the papers' years.
+        compute: For a summary of the user's own, its value for a corpus, or NaN where it is undefined.
+        optional: Whether it is fitted only if a study adds it.
     """
 
     name: str
@@ -43,6 +51,7 @@ class Summary:
     costly: bool = False
     dated: bool = False
     compute: Callable[[Corpus], float] | None = None
+    optional: bool = False
 
 
 def _network(prefix: str, needs: Output) -> tuple[Summary, ...]:
@@ -58,16 +67,6 @@ def _network(prefix: str, needs: Output) -> tuple[Summary, ...]:
         Summary(f"{prefix}.path_length", "mean", needs, costly=True),
         Summary(f"{prefix}.modularity", "share", needs, nodes, costly=True),
     )
-
-
-def _collaboration(name: str, kind: Kind, out_of: str | None = None, *, dated: bool = False) -> Summary:
-    return Summary(name, kind, "authors", out_of, dated=dated, compute=partial(_collaboration_scalar, name=name))
-
-
-def _collaboration_scalar(corpus: Corpus, name: str) -> float:
-    from simulator.analyses.scalars import collaboration_scalar
-
-    return collaboration_scalar(corpus, name)
 
 
 SUMMARIES = MappingProxyType(
@@ -90,22 +89,24 @@ SUMMARIES = MappingProxyType(
                 for group, needs in DISTRIBUTIONS.items()
                 for level in LEVELS
             ),
-            _collaboration("coauthor.spearman", "correlation"),
-            _collaboration("coauthor.one_paper_share", "share", "coauthor.nodes"),
-            _collaboration("teams.giant_share", "share", "citation.nodes"),
+            Summary("coauthor.spearman", "correlation", "authors", optional=True),
+            Summary("coauthor.one_paper_share", "share", "authors", "coauthor.nodes", optional=True),
+            Summary("teams.giant_share", "share", "authors", "citation.nodes", optional=True),
             *(
-                _collaboration(f"teams.{pattern}", "share", "citation.nodes", dated=True)
+                Summary(f"teams.{pattern}", "share", "authors", "citation.nodes", dated=True, optional=True)
                 for pattern in ("all_new", "partly_new", "all_old")
             ),
             *(
-                _collaboration(f"pairs.{pattern}", "share", "coauthor.edges", dated=True)
+                Summary(f"pairs.{pattern}", "share", "authors", "coauthor.edges", dated=True, optional=True)
                 for pattern in ("new_new", "new_old", "old_first", "old_again")
             ),
+            Summary("citation.attachment", "real", "citations", dated=True, optional=True),
+            Summary("coauthor.attachment", "real", "authors", dated=True, optional=True),
         )
     }
 )
 
-DEFAULT_SUMMARIES = tuple(name for name, summary in SUMMARIES.items() if not (summary.costly or summary.compute))
+DEFAULT_SUMMARIES = tuple(name for name, summary in SUMMARIES.items() if not (summary.costly or summary.optional))
 
 
 def look_up(summaries: Iterable[str | Summary]) -> list[Summary]:

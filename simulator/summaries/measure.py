@@ -17,7 +17,14 @@ from simulator.summaries.self_citation import self_citation
 
 
 def summarize(corpus: Corpus, names: Iterable[str | Summary] = DEFAULT_SUMMARIES) -> dict[str, float]:
-    """The named summaries, by default all but the costly ones. Those that the corpus does not define are absent.
+    """Measure a corpus.
+
+    Args:
+        corpus: Real or simulated.
+        names: Names from the catalogue, or summaries of the user's own. By default, those that a study fits.
+
+    Returns:
+        Each summary's value by name. Those that the corpus does not define are absent.
 
     >>> summarize(Corpus.from_lists([["Ann", "Bo"], ["Bo", "Cy"]]), ["coauthor.edges", "citation.sc"])
     {'coauthor.edges': 2.0}
@@ -38,7 +45,23 @@ def summarize(corpus: Corpus, names: Iterable[str | Summary] = DEFAULT_SUMMARIES
             found |= dated_summaries(corpus.years, corpus.references.lengths(), citations)
     for name, values in distributions(corpus, circles, citations).items():
         found |= quantile_summaries(name, histogram(values))
+    optional = [summary.name for summary in wanted if summary.optional]
+    if optional:
+        found |= _optional_summaries(corpus, optional)
     found |= {summary.name: costly_summary(corpus, summary.name) for summary in wanted if summary.costly}
     found |= {summary.name: summary.compute(corpus) for summary in wanted if summary.compute}
     values_wanted = ((summary.name, float(found.get(summary.name, math.nan))) for summary in wanted)
     return {name: value for name, value in values_wanted if not math.isnan(value)}
+
+
+def _optional_summaries(corpus: Corpus, names: list[str]) -> dict[str, float]:
+    # Imported here, because these need parts of SciPy that are slow to load.
+    from simulator.summaries.attachment import attachment_exponents
+    from simulator.summaries.careers import careers_of
+    from simulator.summaries.collaboration import collaboration_summaries
+
+    careers = careers_of(corpus)
+    found = collaboration_summaries(corpus, careers)
+    if any(name.endswith(".attachment") for name in names):
+        found |= attachment_exponents(corpus, careers)
+    return found

@@ -22,12 +22,12 @@ def self_citation(corpus: Corpus, citing: Indices, circles: Circles) -> dict[str
     profiles, team_of = np.zeros((corpus.paper_count, 4), np.int64), np.empty(corpus.paper_count, np.uint32)
     _profile(circles, profiles, team_of)
     unsettled = np.empty(len(cited) + 1, np.uint32)
-    plain, count = _screen(citing, cited, profiles, unsettled)
+    evident, count = _screen(citing, cited, profiles, unsettled)
     citing, cited = (gather(team_of, gather(papers, unsettled[:count])) for papers in (citing, cited))
     order = sort_order(citing)
     shared, close = _settle(gather(citing, order), gather(cited, order), circles, empty_set(corpus.author_count))
     total = len(corpus.references.items)
-    return {"citation.sc": ratio(plain + shared, total), "citation.sc2": ratio(plain + shared + close, total)}
+    return {"citation.sc": ratio(evident + shared, total), "citation.sc2": ratio(evident + shared + close, total)}
 
 
 @loop
@@ -54,7 +54,7 @@ def _shifted(word: int, places: int) -> int:
 @loop
 def _screen(citing: Indices, cited: Indices, profiles: Words, unsettled: Indices) -> tuple[int, int]:
     """Count the citations whose profiles show a shared author, and list the others that may be close."""
-    plain = count = 0
+    evident = count = 0
     for index in range(len(cited)):
         prefetch(profiles, 4 * cited[np.uintp(min(index + 32, len(cited) - 1))])
         ours, theirs = profiles[citing[index]], profiles[cited[index]]
@@ -64,10 +64,10 @@ def _screen(citing: Indices, cited: Indices, profiles: Words, unsettled: Indices
         )
         shared = (in_windows != 0) | ((ours[_AUTHORS] ^ theirs[_AUTHORS]) & 0xFFFFFFFF == 0)
         near = may_meet(theirs[_SKETCH], ours[_REACH])
-        plain += near & shared
+        evident += near & shared
         unsettled[np.uintp(count)] = index
         count += near & (not shared)
-    return plain, count
+    return evident, count
 
 
 @loop

@@ -137,7 +137,7 @@ def test_without_aging_its_scale_is_not_learned():
 
 
 def test_a_model_of_the_users_own_has_only_the_priors_that_it_is_given():
-    own = replace(GEOMETRIC, name="own")
+    own = replace(GEOMETRIC, name="own", family="")
     assert list(prior_for(own, {"p": "Uniform(0, 1)"}).distributions) == ["p"]
     with pytest.raises(PriorError, match="no default priors"):
         prior_for(own)

@@ -1,12 +1,13 @@
 """Approximate Bayesian computation by sequential Monte Carlo: the classical answer, with no emulator."""
 
+from collections import deque
 from typing import NamedTuple
 
 import numpy as np
 from scipy.special import ndtr, softmax
 
 from calib.inference.abc.distances import Distance, learned_distance
-from calib.inference.abc.particles import Criterion, Particles, tolerance_for
+from calib.inference.abc.particles import Criterion, Particles, Successes, propose, tolerance_for
 from calib.inference.error_model import scale_at
 from calib.inference.mixture import effective_size, fit_mixture, resample
 from calib.inference.problem import CHAINS, Floats, Posterior, Problem, Run
@@ -14,6 +15,8 @@ from calib.inference.record import check_size
 
 DEFAULT_BUDGET = 10_000
 _KEPT_SHARE = 0.2
+# The distance is learned from so many of the latest generations.
+_LEARNED_FROM = 4
 _SIGNIFICANT = 12
 _EACH_CLUSTER = 100
 
@@ -31,40 +34,46 @@ class Generations(NamedTuple):
 class Plan(NamedTuple):
     """Each generation's simulations. A tolerance leaves an effective sample of `kept` particles.
 
-    Proposals follow only the nearest of those, the `guides`, and so run ahead of the tolerance.
+    Proposals follow only so many of the `nearest` of those, and so run ahead of the tolerance.
     """
 
     counts: list[int]
     kept: float
-    guides: float
+    nearest: float
 
 
 def fit(problem: Problem, run: Run) -> Posterior:
     random = np.random.default_rng(run.seed)
-    particles = Particles(problem, run.simulate, random)
+    particles = Particles.empty(problem)
     criteria: list[Criterion] = []
+    recent: deque[Successes] = deque(maxlen=_LEARNED_FROM)
     history = []
     for budget in (budget or DEFAULT_BUDGET for budget in run.budgets):
         left = budget - len(particles.record)
         checks = min(check_size(budget) // 2, left // 2)
         run.progress.plan(left, 0)
-        plan = generations(left - checks, particles.prior.means.shape[1])
+        plan = generations(left - checks, particles.dimension)
         for count in plan.counts:
             run.progress.start(f"generation {len(criteria) + 1}")
-            particles.breed(count, criteria, plan.guides)
+            particles, successes = propose(
+                particles, problem, run.simulate, random, count=count, criteria=criteria, nearest=plan.nearest
+            )
             if not criteria:
                 particles.record.varying()
-            positions, summaries, exact = map(np.vstack, zip(*particles.recent, strict=True))
+            recent.append(successes)
+            positions, summaries, exact = map(np.vstack, zip(*recent, strict=True))
             distance = learned_distance(problem.observed, positions, summaries, exact if problem.model_error else None)
-            criteria.append((distance, tolerance_for(distance(particles.summaries), particles.log_weights, plan.kept)))
-            particles.cut(*criteria[-1])
-            history.append((criteria[-1][1], len(particles.positions), effective_size(particles.log_weights)))
-        adjusted, inflation = _adjusted(particles, distance)
+            tolerance = tolerance_for(distance(particles.summaries), particles.log_weights, plan.kept)
+            particles = particles.within(distance, tolerance)
+            criteria.append((distance, tolerance))
+            history.append((tolerance, len(particles.positions), particles.effective_size()))
+        adjusted, inflation = _adjusted(problem, particles, distance, random)
         positions, log_weights = adjusted if run.adjust else particles.positions, particles.log_weights
         draws, parents = _smoothed(problem, positions, log_weights, CHAINS * run.draws_per_chain, random)
         levels = ndtr(draws).reshape(CHAINS, run.draws_per_chain, -1)
         run.progress.start("checking by fresh simulations")
-        particles.record = record = particles.record.checked(run.simulate, levels[:, :, : problem.dimension], checks)
+        record = particles.record.checked(run.simulate, levels[:, :, : problem.dimension], checks)
+        particles = particles._replace(record=record)
     check = record.latest().check()._replace(effective_size=effective_size(log_weights), tolerance_inflation=inflation)
     return Posterior(
         points=levels[:, :, : problem.dimension],
@@ -91,7 +100,9 @@ def generations(simulations: int, dimension: int) -> Plan:
     )
 
 
-def _adjusted(particles: Particles, distance: Distance) -> tuple[Floats, float]:
+def _adjusted(
+    problem: Problem, particles: Particles, distance: Distance, random: np.random.Generator
+) -> tuple[Floats, float]:
     """Positions moved to where a linear regression puts them at the data, and the tolerance's inflation.
 
     That is the most by which the regression shrinks a parameter's RMS error. The slopes of separate modes can cancel,
@@ -102,16 +113,14 @@ def _adjusted(particles: Particles, distance: Distance) -> tuple[Floats, float]:
     adjusted, before, after = _regressed(positions, learned, log_weights)
     # A slope that is only noise would smear a narrow or many-peaked posterior.
     moved = effective_size(log_weights) * (1 - after / before) > _SIGNIFICANT
-    moved[list(particles.problem.cells)] = False
-    clusters = fit_mixture(positions, log_weights, particles.random, _EACH_CLUSTER).log_joint(positions).argmax(axis=0)
-    within = np.sum(
-        [
-            softmax(log_weights)[own].sum() * np.array(_regressed(positions[own], learned[own], log_weights[own])[1:])
-            for own in clusters == np.unique(clusters)[:, None]
-        ],
-        axis=0,
-    )
-    inflation = np.sqrt(np.maximum(before / after, np.divide(*within)))[: particles.problem.dimension].max()
+    moved[list(problem.cells)] = False
+    clusters = fit_mixture(positions, log_weights, random, _EACH_CLUSTER).log_joint(positions).argmax(axis=0)
+    before_within = after_within = np.zeros(particles.dimension)
+    for members in clusters == np.unique(clusters)[:, None]:
+        share = softmax(log_weights)[members].sum()
+        _, cluster_before, cluster_after = _regressed(positions[members], learned[members], log_weights[members])
+        before_within, after_within = before_within + share * cluster_before, after_within + share * cluster_after
+    inflation = np.sqrt(np.maximum(before / after, before_within / after_within))[: problem.dimension].max()
     return np.where(moved, adjusted, positions), float(inflation)
 
 

@@ -67,7 +67,9 @@ def learned_distance(observed: Floats, positions: Floats, summaries: Floats, exa
     (rows, dimension), count, used = positions.shape, len(observed), distance.projection.shape[1]
     if used <= dimension or rows < 3 * used:
         return distance
-    order = 1 + (rows > _ROWS_PER_FEATURE * 2 * used) * (1 + (rows > _ROWS_PER_FEATURE * count * (count + 3) / 2))
+    order = 1
+    if rows > _ROWS_PER_FEATURE * 2 * used:
+        order = 3 if rows > _ROWS_PER_FEATURE * count * (count + 3) / 2 else 2
     if exact is not None:
         # Under model error, products of summaries would mostly learn the error.
         order, distance = 1, distance._replace(unexplained=_unexplained(distance, exact[-_MOST_ROWS:], dimension - 1))

@@ -14,9 +14,7 @@ from jax.nn import log_softmax, logsumexp, silu
 from jax.scipy.special import ndtr, ndtri
 from numpy.typing import NDArray
 
-from calib.inference.emulator.emulator import single
-
-WIDTH = 64
+_WIDTH = 64
 _COMPONENTS = 8
 _LAYERS = 2
 
@@ -42,6 +40,7 @@ class Flow(NamedTuple):
 
 
 def new_flow(context: NDArray[np.floating], values: NDArray[np.floating], random: np.random.Generator) -> Flow:
+    """An untrained flow, which starts as the linear regression of these `values` on their `context`."""
     inputs, count = context.shape[1], values.shape[1]
     known = np.column_stack([context, values, np.ones(len(values))])
     regression, gram = np.zeros((known.shape[1], count)), known.T @ known + np.eye(known.shape[1])
@@ -50,23 +49,23 @@ def new_flow(context: NDArray[np.floating], values: NDArray[np.floating], random
         regression[used, index] = np.linalg.solve(gram[np.ix_(used, used)], known[:, used].T @ values[:, index])
 
     def matrix(*shape: int, scale: float = 1.0) -> Array:
-        return single(random.normal(0, scale * shape[-2] ** -0.5, shape))
+        return _single(random.normal(0, scale * shape[-2] ** -0.5, shape))
 
     offsets = np.outer([0, 1, 0], np.linspace(-0.4, 0.4, _COMPONENTS)).ravel()
     weights = Weights(
-        first=matrix(inputs, WIDTH),
-        trunk=tuple(matrix(WIDTH, WIDTH) for _ in range(_LAYERS)),
-        earlier=matrix(count, WIDTH),
-        head=tuple(matrix(WIDTH, WIDTH) for _ in range(_LAYERS)),
-        mixture=matrix(count, WIDTH, 3 * _COMPONENTS, scale=0.01),
-        overall=matrix(WIDTH, count + 1, scale=0.01),
-        biases=single(random.normal(0, 0.3, (2 * _LAYERS + 1, WIDTH))),
-        places=single(random.normal(0, 0.3, (count, WIDTH))),
-        mixture_biases=single(np.tile(offsets, (count, 1))),
-        overall_biases=single(np.append(np.zeros(count), 3)),
-        slopes=single(np.zeros((inputs + count, count))),
+        first=matrix(inputs, _WIDTH),
+        trunk=tuple(matrix(_WIDTH, _WIDTH) for _ in range(_LAYERS)),
+        earlier=matrix(count, _WIDTH),
+        head=tuple(matrix(_WIDTH, _WIDTH) for _ in range(_LAYERS)),
+        mixture=matrix(count, _WIDTH, 3 * _COMPONENTS, scale=0.01),
+        overall=matrix(_WIDTH, count + 1, scale=0.01),
+        biases=_single(random.normal(0, 0.3, (2 * _LAYERS + 1, _WIDTH))),
+        places=_single(random.normal(0, 0.3, (count, _WIDTH))),
+        mixture_biases=_single(np.tile(offsets, (count, 1))),
+        overall_biases=_single(np.append(np.zeros(count), 3)),
+        slopes=_single(np.zeros((inputs + count, count))),
     )
-    return Flow(weights, single(regression), single(np.maximum((values - known @ regression).std(axis=0), 1e-4)))
+    return Flow(weights, _single(regression), _single(np.maximum((values - known @ regression).std(axis=0), 1e-4)))
 
 
 def log_density(flow: Flow, context: Array, values: Array) -> tuple[Array, Array, Array]:
@@ -104,6 +103,11 @@ def draw(flow: Flow, context: Array, uniforms: Array, normals: Array) -> Array:
     return jax.lax.scan(next_value, jnp.zeros_like(normals), jnp.arange(normals.shape[1]))[0]
 
 
+def _single(array: NDArray[np.floating]) -> Array:
+    """A flow works in single precision, whether or not the user has switched on x64."""
+    return jnp.asarray(array.astype(np.float32))
+
+
 def _trunk(weights: Weights, context: Array) -> Array:
     hidden = silu(context @ weights.first + weights.biases[0])
     for layer, matrix in enumerate(weights.trunk, 1):
@@ -121,7 +125,7 @@ def _slopes(flow: Flow) -> Array:
     """A value may depend on the context and on earlier values only."""
     count = len(flow.unit)
     allowed = np.arange(count - len(flow.weights.slopes), count)[:, None] < np.arange(count)
-    return flow.regression[:-1] + 0.1 * allowed * flow.unit * flow.weights.slopes
+    return flow.regression[:-1] + np.float32(0.1) * allowed * flow.unit * flow.weights.slopes
 
 
 def _mixtures(flow: Flow, hidden: Array, context: Array, values: Array) -> tuple[Array, Array, Array]:
@@ -129,7 +133,7 @@ def _mixtures(flow: Flow, hidden: Array, context: Array, values: Array) -> tuple
     weights, count = flow.weights, values.shape[1]
     seen = values * np.tri(count, k=-1, dtype=np.float32)[:, None]
     tokens = hidden + seen @ weights.earlier + weights.places[:, None]
-    outputs = _head(weights, tokens.reshape(-1, WIDTH)).reshape(tokens.shape) @ weights.mixture
+    outputs = _head(weights, tokens.reshape(-1, _WIDTH)).reshape(tokens.shape) @ weights.mixture
     centres = jnp.hstack([context, values]) @ _slopes(flow) + flow.regression[-1]
     return _split(outputs + weights.mixture_biases[:, None], centres.T, flow.unit[:, None, None])
 

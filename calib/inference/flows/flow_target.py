@@ -14,7 +14,7 @@ from calib.inference.cells import Cells
 from calib.inference.emulator.emulator import single
 from calib.inference.flows import flow
 from calib.inference.flows.flow import Flow
-from calib.inference.flows.flow_training import Examples, train
+from calib.inference.flows.flow_training import FlowExamples, train
 from calib.inference.flows.scaling import Scaling, fit_scaling
 from calib.inference.problem import Floats, Problem
 from calib.inference.record import Record
@@ -73,7 +73,7 @@ class FlowTarget(NamedTuple):
         self, record: Record, *, final: bool, capacity: int, random: np.random.Generator, pool: Executor
     ) -> FlowTarget:
         values = np.nan_to_num(self.scaling(record.summaries, random))
-        examples = Examples(
+        examples = FlowExamples(
             _context_of(self.cells, record), values.astype(np.float32), record.succeeded.astype(np.float32)
         )
 

@@ -18,38 +18,47 @@ _RATE = 0.004
 _OPTIMIZER = optax.chain(optax.clip_by_global_norm(3.0), optax.scale_by_adam(b2=0.99), optax.add_decayed_weights(0.02))
 
 
-class Examples(NamedTuple):
+class FlowExamples(NamedTuple):
     """Where a simulation failed, its values are ignored."""
 
     context: NDArray[np.float32]
     values: NDArray[np.float32]
     succeeded: NDArray[np.float32]
 
-    def rows(self, chosen: NDArray[np.intp]) -> Examples:
-        return Examples(*(column[chosen] for column in self))
+    def rows(self, chosen: NDArray[np.intp]) -> FlowExamples:
+        return FlowExamples(*(column[chosen] for column in self))
 
 
-class _State(NamedTuple):
+class _Descent(NamedTuple):
     weights: Weights
     average: Weights
     moments: optax.OptState
 
 
 def train(
-    flow: Flow, examples: Examples, held_out: NDArray[np.bool_], patience: int, random: np.random.Generator
+    flow: Flow, examples: FlowExamples, held_out: NDArray[np.bool_], patience: int, random: np.random.Generator
 ) -> Flow:
-    """The rate falls after each `patience` stages of no gain, and the third time ends the training."""
+    """The flow that did best on the held-out examples.
+
+    Args:
+        flow: Where the training starts.
+        examples: All of them, held out or not.
+        held_out: Which of them only judge the training.
+        patience: The learning rate falls after so many stages of no gain, and the third time ends the training.
+        random: Chooses the batches.
+    """
     training, spare = np.flatnonzero(~held_out), random.permutation(np.flatnonzero(held_out))
     # Repeated up to one size, so that JAX compiles once.
     checks = examples.rows(np.resize(spare, _MOST_HELD_OUT))
-    state = _State(flow.weights, flow.weights, _OPTIMIZER.init(flow.weights))
+    state = _Descent(flow.weights, flow.weights, _OPTIMIZER.init(flow.weights))
     best, least, waited, rate = flow, float(_held_out_loss(flow, checks)), 0, _RATE
     for _ in range(max(len(training) // 20, 40)):
         state = _stage(flow, state, examples.rows(random.choice(training, (_STEPS, _BATCH))), rate)
         candidate = flow._replace(weights=state.average)
         loss = float(_held_out_loss(candidate, checks))
         waited = 0 if loss < least - 2e-3 else waited + 1
-        best, least = (candidate, loss) if loss < least else (best, least)
+        if loss < least:
+            best, least = candidate, loss
         if waited == patience:
             waited, rate = 0, rate / 3
             if rate < _RATE / 10:
@@ -58,24 +67,24 @@ def train(
 
 
 @jax.jit
-def _stage(flow: Flow, state: _State, batches: Examples, rate: float) -> _State:
-    def objective(weights: Weights, batch: Examples) -> Array:
+def _stage(flow: Flow, state: _Descent, batches: FlowExamples, rate: float) -> _Descent:
+    def objective(weights: Weights, batch: FlowExamples) -> Array:
         loss, means = _loss(flow._replace(weights=weights), batch)
         return loss + 0.1 * jnp.mean(batch.succeeded[:, None] * (means - batch.values) ** 2)
 
-    def update(state: _State, batch: Examples) -> tuple[_State, None]:
+    def update(state: _Descent, batch: FlowExamples) -> tuple[_Descent, None]:
         change, moments = _OPTIMIZER.update(jax.grad(objective)(state.weights, batch), state.moments, state.weights)
         weights = jax.tree.map(lambda weight, step: weight - rate * step, state.weights, change)
-        return _State(weights, optax.incremental_update(weights, state.average, 0.03), moments), None
+        return _Descent(weights, optax.incremental_update(weights, state.average, 0.03), moments), None
 
     return jax.lax.scan(update, state, batches)[0]
 
 
-def _loss(flow: Flow, batch: Examples) -> tuple[Array, Array]:
+def _loss(flow: Flow, batch: FlowExamples) -> tuple[Array, Array]:
     density, means, logit = log_density(flow, jnp.asarray(batch.context), jnp.asarray(batch.values))
     return jnp.mean(optax.sigmoid_binary_cross_entropy(logit, batch.succeeded) - batch.succeeded * density), means
 
 
 @jax.jit
-def _held_out_loss(flow: Flow, checks: Examples) -> Array:
+def _held_out_loss(flow: Flow, checks: FlowExamples) -> Array:
     return _loss(flow, checks)[0]

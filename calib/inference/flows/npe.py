@@ -9,7 +9,7 @@ from calib.inference.diagnostics import Check
 from calib.inference.error_model import draw_errors, scale_at
 from calib.inference.flows import flow
 from calib.inference.flows.flow import Flow
-from calib.inference.flows.flow_training import Examples, train
+from calib.inference.flows.flow_training import FlowExamples, train
 from calib.inference.flows.scaling import Scaling, fit_scaling
 from calib.inference.problem import CHAINS, Floats, Posterior, Problem, Run
 from calib.inference.record import Record, check_size, prior_points
@@ -84,7 +84,7 @@ def _trained(problem: Problem, record: Record, run: Run, random: np.random.Gener
         points = np.column_stack([points, levels])
         summaries += varying * draw_errors(problem, scale_at(levels), random)
     scaling = fit_scaling(summaries)
-    examples = Examples(_context(scaling, summaries), _normals(points), np.ones(len(sources), np.float32))
+    examples = FlowExamples(_context(scaling, summaries), _normals(points), np.ones(len(sources), np.float32))
 
     def member(fold: int, stream: np.random.Generator) -> Flow:
         start = flow.new_flow(examples.context, examples.values, stream)

@@ -10,14 +10,29 @@ from calib.reporting.sections import beside
 from calib.results.schema import Analyses
 
 _INDEXES = ("papers", "collaborators", "citations")
+_ATTACHMENT = {"citation.attachment": "a paper's citations", "coauthor.attachment": "an author's collaborators"}
 _HUB_GROUPS = {"hubs": "hubs", "circle": "hubs and their collaborators"}
 _HUB_SHARES = ("authors", "papers", "citations", "collaborators")
 
 
 def section(analyses: Analyses) -> Section:
     return Section.of(
-        "advantage", "Cumulative advantage", *_correlations(analyses), _matthew(analyses), *_hubs(analyses)
+        "advantage",
+        "Cumulative advantage",
+        _attachment(analyses),
+        *_correlations(analyses),
+        _matthew(analyses),
+        *_hubs(analyses),
     )
+
+
+def _attachment(analyses: Analyses) -> Table | None:
+    rows = ([words, *beside.cells(analyses, name)] for name, words in _ATTACHMENT.items() if analyses.has(name))
+    note = (
+        "The exponent α for which those who have k gain more at a rate in proportion to k^α, by maximum likelihood "
+        "over all the years. At 0 what they have does not matter, and at 1 gains are in proportion to it."
+    ) + beside.ranges_note(analyses, list(_ATTACHMENT))
+    return Table.of("attachment", "Attachment exponents", note, ["count", *beside.HEADERS], rows)
 
 
 def _correlations(analyses: Analyses) -> tuple[Picture | None, Table | None]:

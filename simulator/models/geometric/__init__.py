@@ -81,6 +81,8 @@ def _papers_by_others(values: Values) -> float:
     return _team_papers(values) - _papers_by_leaders(values) + values["cross_teams"]
 
 
+_COVERAGE_2 = _coverage(2, "zones of leaders' papers covering a point", "citations", _papers_by_leaders)
+_COVERAGE_3 = _coverage(3, "zones of other papers covering a point", "citations", _papers_by_others)
 _LEADER_SHARE = Derived(
     Parameter("leader_share", "ℓ", "share of team papers whose first author is a leader", high=1),
     lambda values: values["leaders"] / max(_writers(values), 1e-12),
@@ -101,25 +103,38 @@ _CROSS_RATIO = Derived(
 )
 
 
+def _mean_beta(values: Values) -> float:
+    """The citations that zones give mix those of the two kinds by coverage, and their ages show only the mixture."""
+    of_leaders, of_others = _COVERAGE_2.compute(values), _COVERAGE_3.compute(values)
+    total = of_leaders + of_others
+    share = of_leaders / total if 0 < total < math.inf else 0.5
+    return values["beta_3"] + share * (values["beta_2"] - values["beta_3"])
+
+
 def _check(values: Values) -> None:
     laws.check_supports(values)
     if values["leaders"] > values["newcomers"]:
         raise ValueError(f"leaders ({values['leaders']:g}) must not exceed newcomers ({values['newcomers']:g})")
 
 
+_BETA_PAPERS = Derived(
+    Parameter("beta_papers", "β₂₃", "advantage of age among all papers", high=1, affects="citations"), _mean_beta
+)
 _RATES = (
     _LEADER_SHARE,
     _WRITER_SHARE,
     _COVERAGE_1,
     _CROSS_RATIO,
-    _coverage(2, "zones of leaders' papers covering a point", "citations", _papers_by_leaders),
-    _coverage(3, "zones of other papers covering a point", "citations", _papers_by_others),
+    _COVERAGE_2,
+    _COVERAGE_3,
+    _BETA_PAPERS,
     *(laws.head_mean(*law) for law in (_TEAM, _CROSS, _REFS)),
 )
 _PAPER_HEADS = {"team_min": 2, "cross_min": 2, "refs_max": 65}
 
 GEOMETRIC = Model(
     name="geometric",
+    family="geometric",
     version=1,
     parameters=(
         *_PROCESS,

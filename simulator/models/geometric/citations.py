@@ -13,8 +13,6 @@ from simulator.models.geometric.nodes import Arrivals, is_leader
 from simulator.models.laws import Law, draw, law
 from simulator.models.limits import Limits, with_room
 
-_EXCESS = "there are too many citations"
-
 
 def cite(
     arrivals: Arrivals,
@@ -37,11 +35,12 @@ def cite(
         total = _cover(arrivals, papers, owners, by_angle, of_leaders, of_others, limits.work, found, links, made)
         return None if total < 0 else (links[:total], made)
 
-    links, made = with_room(attempt, 4 * count + 1000, limits.citations, _EXCESS)
+    excess = "the papers' zones give too many citations. Lower alpha_2 and alpha_3"
+    links, made = with_room(attempt, 4 * count + 1000, limits.citations, excess)
     lengths = np.empty(count, np.uint32)
     _make_up(steps, made, law(values, "refs"), new_key(random), lengths)
     if lengths.sum() > limits.citations:
-        raise LimitError(_EXCESS)
+        raise LimitError(f"there are more than {limits.citations:,} citations. Lower refs_a")
     references = Lists(starts_of(lengths), np.empty(lengths.sum(), np.uint32))
     _fill(steps, links, made, new_key(random), np.zeros(count, np.uint32), references)
     return references

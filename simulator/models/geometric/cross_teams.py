@@ -9,13 +9,13 @@ from typing import NamedTuple
 import numpy as np
 
 from simulator.corpus import Indices, Lists
-from simulator.kernels.acquaintance import Acquaintance, meet, strangers
 from simulator.kernels.bitsets import Words
+from simulator.kernels.coauthors import CoauthorSets, meet, no_coauthors
 from simulator.kernels.compiling import loop, step
 from simulator.kernels.draws import below, new_key
+from simulator.kernels.growing_lists import SIZE, START, GrowingLists, empty_lists, reserve
 from simulator.kernels.instructions import prefetch
 from simulator.kernels.lists import row
-from simulator.kernels.shelves import SIZE, START, Shelves, reserve, shelves
 from simulator.model import LimitError
 from simulator.models.laws import Law
 from simulator.models.limits import Limits, with_room
@@ -29,7 +29,7 @@ class Classes(NamedTuple):
     """
 
     degree: Indices
-    reached: Shelves
+    reached: GrowingLists
     connected: Indices
     tally: Words
 
@@ -50,9 +50,9 @@ def add_cross_teams(teams: Lists, authors: int, law: Law, limits: Limits, random
 
     def attempt(words: int) -> Lists | None:
         degree, connected = np.zeros(authors, np.uint32), np.empty(authors + 1, np.uint32)
-        classes = Classes(degree, shelves(authors, total + 1), connected, np.zeros(2, np.int64))
+        classes = Classes(degree, empty_lists(authors, total + 1), connected, np.zeros(2, np.int64))
         papers = Lists(np.zeros_like(teams.starts), np.empty(total, np.uint32))
-        done = _replay(teams, sizes, key, words, strangers(authors, words), classes, papers, gains)
+        done = _replay(teams, sizes, key, words, no_coauthors(authors, words), classes, papers, gains)
         return Lists(papers.starts, papers.items[: papers.starts[-1]]) if done else None
 
     guess = len(teams.items) // 2 + int(sizes @ sizes) + int(teams.lengths().max()) ** 2
@@ -65,7 +65,7 @@ def _replay(
     sizes: Words,
     key: int,
     words_left: int,
-    known: Acquaintance,
+    known: CoauthorSets,
     classes: Classes,
     papers: Lists,
     gains: Indices,

@@ -8,24 +8,26 @@ from simulator.corpus import Corpus, Lists
 from simulator.kernels.draws import new_key
 from simulator.kernels.lists import gather
 from simulator.kernels.numbering import number_authors
-from simulator.kernels.zones import zones
+from simulator.kernels.zones import Zones, half_widths, zones
 from simulator.model import MAX_PAPERS, LimitError, Size, Values
 from simulator.models.geometric.citations import cite
 from simulator.models.geometric.cross_teams import add_cross_teams
-from simulator.models.geometric.nodes import Arrivals, extend, no_arrivals
-from simulator.models.geometric.schedule import Schedule, schedule
-from simulator.models.geometric.teams import Rules, team_papers
+from simulator.models.geometric.nodes import Arrivals, Shortcuts, extend, no_arrivals
+from simulator.models.geometric.teams import TeamRules, team_papers
+from simulator.models.geometric.timeline import Timeline, timeline_of
 from simulator.models.history import papers_to_grow, without_history
 from simulator.models.laws import law
 from simulator.models.limits import Limits, limits_for
 
+_USUAL = Shortcuts()
 
-def grow(values: Values, size: Size, random: np.random.Generator) -> Corpus:
+
+def grow(values: Values, size: Size, random: np.random.Generator, *, shortcuts: Shortcuts = _USUAL) -> Corpus:
     wanted = papers_to_grow(values, size)
     limits = limits_for(wanted)
-    arrivals, plan = _run_teams(values, wanted, size.steps, limits, random)
+    arrivals, timeline = _run_teams(values, wanted, size.steps, limits, random, shortcuts)
     # Cross-team papers draw on those who have already published, so they will add no author.
-    authors, places = number_authors(plan.teams, len(arrivals.nodes.angles))
+    authors, places = number_authors(timeline.teams, len(arrivals.nodes.angles))
     authors = add_cross_teams(authors, len(places), law(values, "cross"), limits, random)
     sizes = authors.lengths().astype(np.int64)
     if np.sum(sizes * sizes * sizes) > limits.cubes:
@@ -33,13 +35,18 @@ def grow(values: Values, size: Size, random: np.random.Generator) -> Corpus:
     references = Lists(np.zeros_like(authors.starts), np.empty(0, np.uint32))
     if size.citations:
         first_authors = gather(places, gather(authors.items, authors.starts[:-1]))
-        references = cite(arrivals, first_authors, plan.steps, values, limits, random)
-    return without_history(Corpus(authors, references, len(places), plan.steps.astype(np.int32)), values, size)
+        references = cite(arrivals, first_authors, timeline.steps, values, limits, random)
+    return without_history(Corpus(authors, references, len(places), timeline.steps.astype(np.int32)), values, size)
 
 
 def _run_teams(
-    values: Values, wanted: int | None, steps: int | None, limits: Limits, random: np.random.Generator
-) -> tuple[Arrivals, Schedule]:
+    values: Values,
+    wanted: int | None,
+    steps: int | None,
+    limits: Limits,
+    random: np.random.Generator,
+    shortcuts: Shortcuts,
+) -> tuple[Arrivals, Timeline]:
     """Run steps 1 and 2 for so many `steps`, or until there are `wanted` papers.
 
     A run that falls short is extended, never drawn afresh, which would favour runs with many papers.
@@ -47,18 +54,32 @@ def _run_teams(
     arrivals, sizes = no_arrivals(int(values["newcomers"])), law(values, "team")
     keys = new_key(random), new_key(random)
     most_steps = min(limits.arrivals // int(values["newcomers"]), MAX_PAPERS)
-    steps = steps or _likely_steps(values, wanted or 0, most_steps)
+    steps = steps or shortcuts.first_steps or _likely_steps(values, wanted or 0, most_steps)
     while arrivals.steps < steps <= most_steps:
-        rules = Rules(zones(values["alpha_1"], values["beta_1"], steps), values["p"], sizes, *keys)
-        arrivals = extend(arrivals, values, rules.zones, steps, limits.nodes, random)
+        rules = TeamRules(zones(values["alpha_1"], values["beta_1"], steps), values["p"], sizes, *keys)
+        arrivals = extend(arrivals, values, rules.zones, steps, limits.nodes, random, shortcuts)
+        if wanted is None:
+            _refuse_too_many_papers(arrivals, values, rules.zones)
         teams = team_papers(arrivals, rules, limits, wanted or len(arrivals.nodes.angles) // 4)
-        plan = schedule(arrivals, teams, wanted or MAX_PAPERS + 1)
-        if len(plan.steps) > MAX_PAPERS:
+        timeline = timeline_of(arrivals, teams, wanted or MAX_PAPERS + 1)
+        if len(timeline.steps) > MAX_PAPERS:
             raise LimitError(f"these steps give more than {MAX_PAPERS:,} papers")
-        if wanted is None or len(plan.steps) == wanted:
-            return arrivals, plan
-        steps = min(math.ceil(steps * min(_with_margin(wanted) / max(len(plan.steps), 1), 2)), most_steps)
+        if wanted is None or len(timeline.steps) == wanted:
+            return arrivals, timeline
+        steps = min(math.ceil(steps * min(_with_margin(wanted) / max(len(timeline.steps), 1), 2)), most_steps)
     raise LimitError(f"the run needs more than {most_steps:,} steps")
+
+
+def _refuse_too_many_papers(arrivals: Arrivals, values: Values, zones: Zones) -> None:
+    """Spare a run that is sure to pass the limit. Zones are taken at the last step, when they are narrowest."""
+    leaders = arrivals.leaders[1:].astype(np.float64)
+    writers = leaders + values["p"] * (values["newcomers"] - leaders)
+    later_writers = writers.sum() - np.cumsum(writers)
+    covering = 2 * leaders * half_widths(zones, np.arange(1, arrivals.steps + 1), arrivals.steps)
+    if covering @ later_writers > 1.2 * MAX_PAPERS:
+        cause = f"{round(covering.sum(), 1):,g} leaders' zones cover each late newcomer"
+        cure = f"Lower alpha_1 (now {values['alpha_1']:g}), or give fewer steps"
+        raise LimitError(f"these steps give more than {MAX_PAPERS:,} papers, because {cause}. {cure}")
 
 
 def _likely_steps(values: Values, papers: int, most_steps: int) -> int:

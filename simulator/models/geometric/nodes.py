@@ -5,6 +5,7 @@ nodes are not drawn at all, which changes nothing in the distribution of the cor
 """
 
 import math
+from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
@@ -16,9 +17,20 @@ from simulator.kernels.placement import Arcs, fold_into, merge, scatter, union
 from simulator.kernels.zones import Points, Zones, half_widths
 from simulator.model import MAX_PAPERS, LimitError, Values
 
-# Skipping pays when there are more nodes than this, and fewer zones than that cover each on average.
-_MANY_NODES, _SPARSE_COVERAGE = 100_000, 0.6
 _EPOCHS = 7
+
+
+@dataclass(frozen=True)
+class Shortcuts:
+    """Choices that change how fast a run is, but not the distribution of its corpus.
+
+    Nodes outside the zones are skipped if there are over `many_nodes`, and under `sparse_coverage` zones cover each.
+    A run to so many papers first tries `first_steps`, or else as many as will nearly always do.
+    """
+
+    many_nodes: int = 100_000
+    sparse_coverage: float = 0.6
+    first_steps: int | None = None
 
 
 class Arrivals(NamedTuple):
@@ -39,7 +51,13 @@ def no_arrivals(newcomers: int) -> Arrivals:
 
 
 def extend(
-    old: Arrivals, values: Values, zones: Zones, steps: int, most_nodes: int, random: np.random.Generator
+    old: Arrivals,
+    values: Values,
+    zones: Zones,
+    steps: int,
+    most_nodes: int,
+    random: np.random.Generator,
+    shortcuts: Shortcuts,
 ) -> Arrivals:
     """Carry the arrivals on to the end of step `steps`, keeping those already drawn."""
     newcomers, shift, added = int(values["newcomers"]), old.nodes.shift, np.arange(old.steps + 1, steps + 1)
@@ -54,7 +72,7 @@ def extend(
         with_rounded(old.cross_teams, values["cross_teams"]),
     )
     coverage = 2 * np.sum(new.leaders[1:] * half_widths(zones, np.arange(1, steps + 1), steps))
-    if newcomers * len(added) > _MANY_NODES and coverage < _SPARSE_COVERAGE:
+    if newcomers * len(added) > shortcuts.many_nodes and coverage < shortcuts.sparse_coverage:
         return new._replace(nodes=_only_near_zones(new, added, newcomers, zones, most_nodes, random))
     _check_count(len(old.nodes.angles) + newcomers * len(added), most_nodes)
     tickets = np.add.outer(added.astype(np.uint32) << shift, np.arange(newcomers, dtype=np.uint32))

@@ -20,7 +20,7 @@ from simulator.models.limits import Limits, with_room
 _SMALL_TEAM = 24
 
 
-class Rules(NamedTuple):
+class TeamRules(NamedTuple):
     """What decides a team paper. Draws are addressed by the tickets of the newcomer and the leader."""
 
     zones: Zones
@@ -30,7 +30,7 @@ class Rules(NamedTuple):
     size_key: int
 
 
-def team_papers(arrivals: Arrivals, rules: Rules, limits: Limits, expected: int) -> Lists:
+def team_papers(arrivals: Arrivals, rules: TeamRules, limits: Limits, expected: int) -> Lists:
     """Every team paper, as positions among the nodes, first author first. The papers are in no order."""
     members, writers = np.empty((2, len(arrivals.nodes.angles)), np.uint32)
     leaders = leaders_among(arrivals)
@@ -39,16 +39,17 @@ def team_papers(arrivals: Arrivals, rules: Rules, limits: Limits, expected: int)
         papers = Lists(np.empty(room, np.uint32), np.empty(room, np.uint32))
         count, work = _write_papers(arrivals, leaders, rules, limits.work, members, writers, papers)
         if work < 0:
-            raise LimitError("the leaders' teams are too large to search")
+            raise LimitError("the leaders' teams are too large to search. Lower alpha_1")
         return None if count < 0 else Lists(papers.starts[: count + 1], papers.items[: papers.starts[count]])
 
     guess = int(1.3 * expected * mean_of(rules.sizes)) + 1000
-    return with_room(attempt, guess, limits.authorships, "there are too many authors")
+    excess = f"the team papers have more than {limits.authorships:,} authorships. Lower alpha_1 or the team sizes"
+    return with_room(attempt, guess, limits.authorships, excess)
 
 
 @loop
 def _write_papers(
-    arrivals: Arrivals, leaders: Indices, rules: Rules, work: int, found: Indices, writers: Indices, papers: Lists
+    arrivals: Arrivals, leaders: Indices, rules: TeamRules, work: int, found: Indices, writers: Indices, papers: Lists
 ) -> tuple[int, int]:
     """Returns the number of papers, or -1 if they do not fit, and the work left."""
     nodes, count, used = arrivals.nodes, 0, 0
@@ -77,7 +78,7 @@ def _meeting(nodes: Points, member: int, leader: int) -> int:
 
 
 @step
-def _choose_writers(arrivals: Arrivals, members: Indices, leader: int, rules: Rules, writers: Indices) -> int:
+def _choose_writers(arrivals: Arrivals, members: Indices, leader: int, rules: TeamRules, writers: Indices) -> int:
     """List the places among `members` of those who write on joining: leaders always, the others by chance."""
     count = 0
     for place, member in enumerate(members):

@@ -6,6 +6,7 @@ from simulator.models.hypergraph.invented import STEPS
 
 HYPERGRAPH = Model(
     name="hypergraph",
+    family="hypergraph",
     version=1,
     parameters=(
         Parameter("alpha", "α", "strength of cumulative advantage", 1.43, high=20),

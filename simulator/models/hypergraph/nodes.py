@@ -5,12 +5,12 @@ from typing import NamedTuple
 import numpy as np
 
 from simulator.corpus import Indices, Lists
-from simulator.kernels.acquaintance import Acquaintance, meet, strangers
+from simulator.kernels.coauthors import CoauthorSets, meet, no_coauthors
 from simulator.kernels.compiling import loop, step
+from simulator.kernels.growing_lists import SIZE, START
 from simulator.kernels.instructions import count_bits, lowest_bit, prefetch
 from simulator.kernels.lists import row
 from simulator.kernels.placement import scatter
-from simulator.kernels.shelves import SIZE, START
 from simulator.kernels.zones import Angles
 from simulator.model import Schedule
 
@@ -28,7 +28,7 @@ class Nodes(NamedTuple):
     novice_from: Indices
     records: Indices
     veterans: Indices
-    known: Acquaintance
+    known: CoauthorSets
 
 
 def place_nodes(schedule: Schedule, arrivals: Indices, words: int, random: np.random.Generator) -> Nodes:
@@ -40,7 +40,7 @@ def place_nodes(schedule: Schedule, arrivals: Indices, words: int, random: np.ra
         earlier = veterans[: counts[0]] = random.permutation(np.flatnonzero(novice_from == 0))
         records[earlier] = np.column_stack([schedule.past_papers, schedule.past_coauthors])
         novice_from[earlier] = PUBLISHED
-    return Nodes(angles, novice_from, records, veterans, strangers(len(angles), words))
+    return Nodes(angles, novice_from, records, veterans, no_coauthors(len(angles), words))
 
 
 @loop
@@ -70,7 +70,7 @@ def record(
 
 
 @step
-def coauthor_of(known: Acquaintance, node: int, chance: float) -> tuple[int, int]:
+def coauthor_of(known: CoauthorSets, node: int, chance: float) -> tuple[int, int]:
     """A uniform one of the node's coauthors on record, or itself if there is none. Also the words examined."""
     start, size = np.int64(known.away.places[node, START]), np.int64(known.away.places[node, SIZE])
     away, home = known.away.pool[start : start + size], known.home[node] & ~(1 << (node & 63))
@@ -97,7 +97,7 @@ def _prefetch_team(nodes: Nodes, team: Indices) -> None:
 
 
 @step
-def _blocks_of(team: Indices, known: Acquaintance) -> int:
+def _blocks_of(team: Indices, known: CoauthorSets) -> int:
     """How many blocks the team is in. A paper adds fewer words than that for each of its authors."""
     count = 0
     for author in team:

@@ -1,11 +1,11 @@
 """The papers of one step. They all see the same frozen weights, so none depends on another."""
 
+import os
 from concurrent.futures import ThreadPoolExecutor
 from typing import NamedTuple
 
 import numpy as np
 
-from simulator.core import available_cores
 from simulator.corpus import Indices, Lists
 from simulator.kernels.compiling import loop, step
 from simulator.kernels.draws import below, new_key, uniform
@@ -17,8 +17,6 @@ from simulator.models.hypergraph.standing import Floats, Standing, place_of, tot
 
 # Among more tickets than this, no two papers draw the same.
 _MOST_TICKETS = 1e15
-# The papers that one thread takes at a time. Their leads are neighbours on the circle.
-_ARC = 8192
 
 
 class Year(NamedTuple):
@@ -30,11 +28,18 @@ class Year(NamedTuple):
 
 
 def write_papers(
-    nodes: Nodes, standing: Standing, year: Year, teams: Lists, work: int, random: np.random.Generator
+    nodes: Nodes,
+    standing: Standing,
+    year: Year,
+    teams: Lists,
+    work: int,
+    random: np.random.Generator,
+    *,
+    batch: int = 8192,
 ) -> tuple[Indices, int]:
     """Fill in the teams, lead first. Returns those with authors, by the lead's angle, and the `work` left.
 
-    They are unfinished if that is below 0.
+    They are unfinished if that is below 0. A thread takes a `batch` of papers at a time, whose leads are neighbours.
     """
     sizes = teams.lengths()
     signed = np.flatnonzero(sizes).astype(np.uint32)
@@ -46,13 +51,13 @@ def write_papers(
     by_angle = sort_order(leads)
     order, leads, key = gather(signed, by_angle), gather(leads, by_angle), new_key(random)
 
-    def work_on_arc(start: int) -> int:
-        arc, worths, cursors = slice(start, start + _ARC), np.empty(sizes.max()), standing.starts.copy()
+    def work_on_batch(start: int) -> int:
+        arc, worths, cursors = slice(start, start + batch), np.empty(sizes.max()), standing.starts.copy()
         return work - _gather_teams(nodes, standing, year, order[arc], leads[arc], cursors, worths, key, work, teams)
 
-    starts = range(0, len(order), _ARC)
-    with ThreadPoolExecutor(available_cores()) as pool:
-        return order, work - sum((pool.map if len(starts) > 1 else map)(work_on_arc, starts))
+    starts = range(0, len(order), batch)
+    with ThreadPoolExecutor(os.process_cpu_count()) as pool:
+        return order, work - sum((pool.map if len(starts) > 1 else map)(work_on_batch, starts))
 
 
 def _tickets(total_weight: float, papers: int, random: np.random.Generator) -> np.ndarray:
@@ -76,10 +81,10 @@ def _draw_leads(
             leads[paper] = standing.nodes[place_of(standing.weight_totals, target)]
             continue
         # The ticket has a key of its own, so that it always leads to the same novice.
-        own_key, tries = below(key, -1 - ticket, 1 << 53) << 10, 0
-        while nodes.novice_from[np.uintp(below(own_key, tries, len(nodes.angles)))] > year.now:
+        ticket_key, tries = below(key, -1 - ticket, 1 << 53) << 10, 0
+        while nodes.novice_from[np.uintp(below(ticket_key, tries, len(nodes.angles)))] > year.now:
             tries += 1
-        leads[paper] = below(own_key, tries, len(nodes.angles))
+        leads[paper] = below(ticket_key, tries, len(nodes.angles))
         work -= 4 * tries
         if work < 0:
             break

@@ -77,7 +77,7 @@ def _mean_of_team_law(values: Values) -> float:
     return float(chances @ np.arange(len(chances)))
 
 
-def _grow_plain(values: Values, size: Size, random: np.random.Generator) -> Corpus:
+def _grow_original(values: Values, size: Size, random: np.random.Generator) -> Corpus:
     closed = {**values, "p_mix": 0.0, "p_read": 0.0}
     return grow(closed, laws.point_mass(values["team"]), laws.point_mass(values["refs"]), size, random)
 
@@ -88,13 +88,14 @@ def _grow_extended(values: Values, size: Size, random: np.random.Generator) -> C
 
 TARL = Model(
     name="tarl",
+    family="tarl",
     version=1,
     parameters=(
         *_PROCESS,
         Parameter("team", "l", "authors of a full team", 7, low=1, high=MAX_COUNT, discrete=True),
         Parameter("refs", "k", "most references of a paper", 2, 0, MAX_COUNT, True, "citations"),
     ),
-    grow=_grow_plain,
+    grow=_grow_original,
     derived=(_CAREER, _pace(lambda values: values["team"])),
     presets={
         "xie-2017": {
@@ -114,6 +115,7 @@ TARL = Model(
 
 TARL_EXTENDED = Model(
     name="tarl-extended",
+    family="tarl",
     version=1,
     parameters=(
         *_PROCESS,

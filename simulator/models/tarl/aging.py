@@ -10,7 +10,7 @@ from simulator.corpus import Indices, Lists
 from simulator.kernels.compiling import step
 from simulator.kernels.draws import below, uniform
 from simulator.kernels.lists import row
-from simulator.models.tarl.reading import PAPER, PICK, SLICE, Desk, enlist, unflag
+from simulator.models.tarl.reading import PAPER, PICK, SLICE, Scratch, enlist, unflag
 
 # Below this total, weights that have underflowed might matter.
 _FAINT = 1e-200
@@ -41,30 +41,37 @@ def empty_slices(scale: float, shape: float, steps: int, papers: int) -> Slices:
 
 @step
 def cite_by_age(
-    slices: Slices, desk: Desk, count: int, followed: int, steps: Indices, references: Lists, paper: int, key: int
+    slices: Slices,
+    scratch: Scratch,
+    count: int,
+    followed: int,
+    steps: Indices,
+    references: Lists,
+    paper: int,
+    key: int,
 ) -> int:
     """Fill in the paper's references from `count` candidates. Returns the number of papers and slices examined.
 
     A slice is listed only when it is drawn. One that turns out to be empty is dropped, and another is drawn.
     """
     cited, now = row(references, paper), np.int64(steps[paper])
-    live = _chain(slices, desk.candidates[:count], steps)
+    live = _chain(slices, scratch.candidates[:count], steps)
     _weigh(slices, live, now)
     made, examined, counter = 0, 0, paper * PAPER
     while made < len(cited):
         counter += 1
         place = _draw_slice(slices.totals[:live], uniform(key, SLICE + counter))
-        members, met = _list_slice(slices, slices.dates[place], desk, followed, references)
+        members, met = _list_slice(slices, slices.dates[place], scratch, followed, references)
         examined += met + live
         if members:
-            unflag(desk.shortlist[:members], desk.is_listed)
+            unflag(scratch.shortlist[:members], scratch.is_listed)
             # It stays flagged, which keeps it out of every slice.
-            made = enlist(cited, desk.is_listed, made, desk.shortlist[below(key, PICK + counter, members)])
+            made = enlist(cited, scratch.is_listed, made, scratch.shortlist[below(key, PICK + counter, members)])
         else:
             live -= 1
             slices.heads[slices.dates[place]], slices.dates[place] = 0, slices.dates[live]
             _weigh(slices, live, now)
-    unflag(cited, desk.is_listed)
+    unflag(cited, scratch.is_listed)
     for date in slices.dates[:live]:
         slices.heads[date] = 0
     return examined
@@ -103,7 +110,7 @@ def _draw_slice(totals: NDArray[np.float64], chance: float) -> int:
 
 
 @step
-def _list_slice(slices: Slices, date: int, desk: Desk, followed: int, references: Lists) -> tuple[int, int]:
+def _list_slice(slices: Slices, date: int, scratch: Scratch, followed: int, references: Lists) -> tuple[int, int]:
     """Shortlist the uncited candidates of a date, and those that their references led to.
 
     Returns how many there are, and how many were examined.
@@ -111,11 +118,11 @@ def _list_slice(slices: Slices, date: int, desk: Desk, followed: int, references
     members, examined, link = 0, 0, slices.heads[date]
     while link:
         place = np.uintp(link - 1)
-        members = enlist(desk.shortlist, desk.is_listed, members, desk.candidates[place])
+        members = enlist(scratch.shortlist, scratch.is_listed, members, scratch.candidates[place])
         if place < followed:
-            cited = row(references, desk.candidates[place])
+            cited = row(references, scratch.candidates[place])
             for paper in cited:
-                members = enlist(desk.shortlist, desk.is_listed, members, paper)
+                members = enlist(scratch.shortlist, scratch.is_listed, members, paper)
             examined += len(cited)
         examined, link = examined + 1, slices.links[place]
     return members, examined

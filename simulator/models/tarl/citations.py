@@ -14,11 +14,11 @@ from simulator.models.tarl.aging import Slices, cite_by_age, empty_slices
 from simulator.models.tarl.reading import (
     PAPER,
     PICK,
-    Desk,
-    Habits,
     Libraries,
+    ReadingRules,
+    Scratch,
     drawn_place,
-    empty_desk,
+    empty_scratch,
     follow,
     library_of,
     read,
@@ -40,12 +40,12 @@ def cite(
     wanted, library_sizes = np.empty((2, papers), np.uint32)
     _draw_counts(counts, new_key(random), wanted)
     _size_libraries(shelves, steps, library_sizes)
-    habits = Habits(int(values["reads"]), int(values["depth"]), values["p_read"], new_key(random))
+    rules = ReadingRules(int(values["reads"]), int(values["depth"]), values["p_read"], new_key(random))
     slices = empty_slices(values["aging_scale"], values["aging_shape"], int(steps[-1]), papers)
     room = min(int(wanted.sum()), limits.citations)
-    references, desk = Lists(np.zeros(papers + 1, np.uint32), np.empty(room, np.uint32)), empty_desk(papers)
+    references, scratch = Lists(np.zeros(papers + 1, np.uint32), np.empty(room, np.uint32)), empty_scratch(papers)
     aging, libraries = bool(values["aging"]), Libraries(shelves, topics, library_sizes * (wanted > 0))
-    outcome = _cite(libraries, steps, wanted, habits, aging, slices, desk, limits.work, references)
+    outcome = _cite(libraries, steps, wanted, rules, aging, slices, scratch, limits.work, references)
     if outcome != _DONE:
         raise LimitError("there are too many citations" if outcome == _NO_ROOM else "the teams read too much")
     return Lists(references.starts, references.items[: references.starts[-1]])
@@ -71,10 +71,10 @@ def _cite(
     libraries: Libraries,
     steps: Indices,
     wanted: Indices,
-    habits: Habits,
+    rules: ReadingRules,
     aging: bool,
     slices: Slices,
-    desk: Desk,
+    scratch: Scratch,
     work: int,
     references: Lists,
 ) -> int:
@@ -82,18 +82,20 @@ def _cite(
     for paper in range(len(steps)):
         earlier = paper if steps[paper] > steps[earlier] else earlier
         if _MANY_PAPERS < paper < len(steps) - 8:
-            _fetch_ahead(libraries, steps, habits, references, paper)
+            _fetch_ahead(libraries, steps, rules, references, paper)
         library = library_of(libraries, paper)
-        count, followed, examined = follow(habits.depth, references, read(habits, library, earlier, paper, desk), desk)
-        unflag(desk.candidates[:count], desk.is_candidate)
+        count, followed, examined = follow(
+            rules.depth, references, read(rules, library, earlier, paper, scratch), scratch
+        )
+        unflag(scratch.candidates[:count], scratch.is_candidate)
         end = np.int64(references.starts[paper]) + min(np.int64(wanted[paper]), count)
         if end > len(references.items):
             return _NO_ROOM
         references.starts[paper + 1] = end
         if aging and wanted[paper] < count:
-            examined += cite_by_age(slices, desk, count, followed, steps, references, paper, habits.key)
+            examined += cite_by_age(slices, scratch, count, followed, steps, references, paper, rules.key)
         else:
-            _cite_evenly(desk.candidates[:count], row(references, paper), paper, habits.key)
+            _cite_evenly(scratch.candidates[:count], row(references, paper), paper, rules.key)
         work -= examined
         if work < 0:
             return _NO_TIME
@@ -101,13 +103,13 @@ def _cite(
 
 
 @step
-def _fetch_ahead(libraries: Libraries, steps: Indices, habits: Habits, references: Lists, paper: int) -> None:
+def _fetch_ahead(libraries: Libraries, steps: Indices, rules: ReadingRules, references: Lists, paper: int) -> None:
     """Four stages, each for a nearer paper, because each finds the addresses for the next."""
     for stage in range(4):
         coming = paper + 8 - 2 * stage
         library = library_of(libraries, coming)
-        for index in range(min(habits.reads, len(library), _FETCHED_READS)):
-            place, _ = drawn_place(habits, library, coming, index)
+        for index in range(min(rules.reads, len(library), _FETCHED_READS)):
+            place, _ = drawn_place(rules, library, coming, index)
             if stage == 0:
                 prefetch(library, place)
                 continue

@@ -15,7 +15,7 @@ _READ, _STRAY, _STRANGER, PICK, SLICE = (purpose << 56 for purpose in range(5))
 PAPER = 1 << 32
 
 
-class Habits(NamedTuple):
+class ReadingRules(NamedTuple):
     reads: int
     depth: int
     p_read: float
@@ -30,7 +30,7 @@ class Libraries(NamedTuple):
     sizes: Indices
 
 
-class Desk(NamedTuple):
+class Scratch(NamedTuple):
     """Two lists of papers, each with a flag for every paper that is on it. No flag is set between papers.
 
     `shortlist` is for a draw without replacement.
@@ -42,9 +42,9 @@ class Desk(NamedTuple):
     is_listed: NDArray[np.bool_]
 
 
-def empty_desk(papers: int) -> Desk:
+def empty_scratch(papers: int) -> Scratch:
     candidates, shortlist = np.empty((2, papers + 1), np.uint32)
-    return Desk(candidates, np.zeros(papers, bool), shortlist, np.zeros(papers, bool))
+    return Scratch(candidates, np.zeros(papers, bool), shortlist, np.zeros(papers, bool))
 
 
 @step
@@ -70,43 +70,48 @@ def library_of(libraries: Libraries, paper: int) -> Indices:
 
 
 @step
-def drawn_place(habits: Habits, library: Indices, paper: int, index: int) -> tuple[int, int]:
+def drawn_place(rules: ReadingRules, library: Indices, paper: int, index: int) -> tuple[int, int]:
     """The place in the library that a paper's read number `index` draws, and the last that it could have drawn."""
-    last = max(len(library) - habits.reads, 0) + index
-    return below(habits.key, _READ + paper * PAPER + index, last + 1), last
+    last = max(len(library) - rules.reads, 0) + index
+    return below(rules.key, _READ + paper * PAPER + index, last + 1), last
 
 
 @step
-def read(habits: Habits, library: Indices, earlier: int, paper: int, desk: Desk) -> int:
+def read(rules: ReadingRules, library: Indices, earlier: int, paper: int, scratch: Scratch) -> int:
     """Make the papers read the first candidates, and return their number. `earlier` papers exist in all topics."""
-    reads, count = min(habits.reads, len(library)), 0
+    reads, count = min(rules.reads, len(library)), 0
     for index in range(reads):
         # Floyd's algorithm: a repeat gives way to the one paper that no earlier draw could reach.
-        place, last = drawn_place(habits, library, paper, index)
+        place, last = drawn_place(rules, library, paper, index)
         drawn = library[np.uintp(place)]
-        enlist(desk.shortlist, desk.is_listed, index, library[np.uintp(last)] if desk.is_listed[drawn] else drawn)
+        enlist(
+            scratch.shortlist,
+            scratch.is_listed,
+            index,
+            library[np.uintp(last)] if scratch.is_listed[drawn] else drawn,
+        )
     for index in range(reads):
-        chosen, counter = np.int64(desk.shortlist[index]), paper * PAPER + index
-        desk.is_listed[np.uintp(chosen)] = False
-        if habits.p_read > 0 and uniform(habits.key, _STRAY + counter) < habits.p_read:
-            chosen = below(habits.key, _STRANGER + counter, earlier)
-        count = enlist(desk.candidates, desk.is_candidate, count, chosen)
+        chosen, counter = np.int64(scratch.shortlist[index]), paper * PAPER + index
+        scratch.is_listed[np.uintp(chosen)] = False
+        if rules.p_read > 0 and uniform(rules.key, _STRAY + counter) < rules.p_read:
+            chosen = below(rules.key, _STRANGER + counter, earlier)
+        count = enlist(scratch.candidates, scratch.is_candidate, count, chosen)
     return count
 
 
 @step
-def follow(depth: int, references: Lists, count: int, desk: Desk) -> tuple[int, int, int]:
+def follow(depth: int, references: Lists, count: int, scratch: Scratch) -> tuple[int, int, int]:
     """Add the papers up to `depth` references away from the first `count` candidates, level by level.
 
     Returns the number of candidates, how many of the first had their references followed, and the papers examined.
     """
     followed, examined = 0, count
     for _ in range(depth):
-        level, followed = desk.candidates[followed:count], count
+        level, followed = scratch.candidates[followed:count], count
         for source in level:
             cited = row(references, source)
             for paper in cited:
-                count = enlist(desk.candidates, desk.is_candidate, count, paper)
+                count = enlist(scratch.candidates, scratch.is_candidate, count, paper)
             examined += len(cited)
         if followed == count:
             break

@@ -18,7 +18,7 @@ _EXCESS = "there are too many authors"
 _HOME, _ARRIVAL, _RETIREMENT, _VISIT, _HOST, _SEAT, _SIZE = (purpose << 40 for purpose in range(7))
 
 
-class Rules(NamedTuple):
+class TopicRules(NamedTuple):
     topics: int
     founders: int
     newcomers: float
@@ -36,7 +36,7 @@ class Teams(NamedTuple):
     steps: Indices
 
 
-class _Hall(NamedTuple):
+class _Roster(NamedTuple):
     """The `active` authors of a step, the topics that they have `joined` for it, and a list of the `busy` topics.
 
     For each topic, `first` is its first place among the teams' authors, and `seated` is 0 between steps.
@@ -49,10 +49,10 @@ class _Hall(NamedTuple):
     seated: Indices
 
 
-def rules_for(values: Values, sizes: Law, random: np.random.Generator) -> Rules:
+def rules_for(values: Values, sizes: Law, random: np.random.Generator) -> TopicRules:
     founders = int(values["founders"]) or max(round(values["newcomers"]), 1)
     rates = values["newcomers"], values["retirement"], values["p_mix"]
-    return Rules(int(values["topics"]), founders, *rates, sizes, new_key(random))
+    return TopicRules(int(values["topics"]), founders, *rates, sizes, new_key(random))
 
 
 def by_topic(topics: Indices, count: int) -> Lists:
@@ -61,7 +61,7 @@ def by_topic(topics: Indices, count: int) -> Lists:
     return Lists(starts_of(occurrences), sort_order(topics))
 
 
-def first_teams(rules: Rules, count: int, limits: Limits, random: np.random.Generator) -> Teams:
+def first_teams(rules: TopicRules, count: int, limits: Limits, random: np.random.Generator) -> Teams:
     """The teams of the papers dated 0. Each takes a random founder's topic, then founders of that topic."""
     if rules.founders > limits.authorships:
         raise LimitError(_EXCESS)
@@ -79,7 +79,7 @@ def first_teams(rules: Rules, count: int, limits: Limits, random: np.random.Gene
     return Teams(authors, topics, np.zeros(count, np.uint32))
 
 
-def form_teams(rules: Rules, first: Teams, needed: int, steps: int | None, limits: Limits) -> Teams:
+def form_teams(rules: TopicRules, first: Teams, needed: int, steps: int | None, limits: Limits) -> Teams:
     """The `first` teams, then those of so many `steps`, or of as many whole steps as give the `needed` teams."""
     given = len(first.steps)
 
@@ -88,8 +88,8 @@ def form_teams(rules: Rules, first: Teams, needed: int, steps: int | None, limit
         starts[: given + 1], items[: len(first.authors.items)] = first.authors
         topics[:given], dates[:given] = first.topics, first.steps
         by_author = (np.empty(room, np.uint32) for _ in range(2))
-        hall = _Hall(*by_author, *(np.zeros(rules.topics + 1, np.uint32) for _ in range(3)))
-        count = _run(rules, steps or MAX_PAPERS, needed, hall, given, Teams(Lists(starts, items), topics, dates))
+        roster = _Roster(*by_author, *(np.zeros(rules.topics + 1, np.uint32) for _ in range(3)))
+        count = _run(rules, steps or MAX_PAPERS, needed, roster, given, Teams(Lists(starts, items), topics, dates))
         if count < 0:
             return None
         return Teams(Lists(starts[: count + 1], items[: starts[count]]), topics[:count], dates[:count])
@@ -100,39 +100,39 @@ def form_teams(rules: Rules, first: Teams, needed: int, steps: int | None, limit
 
 
 @loop
-def _fill_homes(rules: Rules, homes: Indices) -> None:
+def _fill_homes(rules: TopicRules, homes: Indices) -> None:
     for author in range(len(homes)):
         homes[author] = _home(rules, author)
 
 
 @step
-def _home(rules: Rules, author: int) -> int:
+def _home(rules: TopicRules, author: int) -> int:
     return int(below(rules.key, _HOME + author, rules.topics))
 
 
 @loop
-def _run(rules: Rules, steps: int, needed: int, hall: _Hall, count: int, teams: Teams) -> int:
+def _run(rules: TopicRules, steps: int, needed: int, roster: _Roster, count: int, teams: Teams) -> int:
     """Add to the first `count` teams. Returns how many there are then, or -1 if they do not fit."""
     active = arrived = 0
     for now in range(1, steps + 1):
         if count >= needed:
             break
         used = np.int64(teams.authors.starts[count])
-        active = _retire(rules, hall.active[:active], used)
+        active = _retire(rules, roster.active[:active], used)
         arriving = rules.founders if now == 1 else int(rules.newcomers + uniform(rules.key, _ARRIVAL + now))
-        if used + active + arriving > len(hall.active):
+        if used + active + arriving > len(roster.active):
             return -1
         for index in range(arriving):
-            hall.active[np.uintp(active + index)] = arrived + index
+            roster.active[np.uintp(active + index)] = arrived + index
         active, arrived = active + arriving, arrived + arriving
-        busy = hall.busy[: _join_topics(rules, hall, active, used)]
-        _seat(rules, hall, busy, active, used, teams.authors.items)
-        count = _cut(rules, hall, busy, now, count, teams)
+        busy = roster.busy[: _join_topics(rules, roster, active, used)]
+        _seat(rules, roster, busy, active, used, teams.authors.items)
+        count = _cut(rules, roster, busy, now, count, teams)
     return count
 
 
 @step
-def _retire(rules: Rules, active: Indices, used: int) -> int:
+def _retire(rules: TopicRules, active: Indices, used: int) -> int:
     """Move those who stay to the front, and return how many they are."""
     staying = 0
     for index, author in enumerate(active):
@@ -142,41 +142,41 @@ def _retire(rules: Rules, active: Indices, used: int) -> int:
 
 
 @step
-def _join_topics(rules: Rules, hall: _Hall, active: int, used: int) -> int:
+def _join_topics(rules: TopicRules, roster: _Roster, active: int, used: int) -> int:
     """Settle each author's topic for the step, and count each topic's authors. Returns the number of busy topics."""
     busy = 0
     for index in range(active):
-        topic = _home(rules, hall.active[index])
+        topic = _home(rules, roster.active[index])
         if rules.p_mix > 0 and uniform(rules.key, _VISIT + used + index) < rules.p_mix:
             topic = below(rules.key, _HOST + used + index, rules.topics)
-        hall.joined[index] = hall.busy[np.uintp(busy)] = topic
-        busy += hall.seated[np.uintp(topic)] == 0
-        hall.seated[np.uintp(topic)] += 1
+        roster.joined[index] = roster.busy[np.uintp(busy)] = topic
+        busy += roster.seated[np.uintp(topic)] == 0
+        roster.seated[np.uintp(topic)] += 1
     return busy
 
 
 @step
-def _seat(rules: Rules, hall: _Hall, busy: Indices, active: int, used: int, seats: Indices) -> None:
+def _seat(rules: TopicRules, roster: _Roster, busy: Indices, active: int, used: int, seats: Indices) -> None:
     """Lay out the authors topic by topic from `seats[used]`, shuffling each topic's as they come."""
     start = used
     for topic in busy:
-        hall.first[topic] = start
-        start += hall.seated[topic]
-        hall.seated[topic] = 0
+        roster.first[topic] = start
+        start += roster.seated[topic]
+        roster.seated[topic] = 0
     for index in range(active):
-        topic = hall.joined[index]
-        first, seated = np.int64(hall.first[topic]), np.int64(hall.seated[topic])
+        topic = roster.joined[index]
+        first, seated = np.int64(roster.first[topic]), np.int64(roster.seated[topic])
         other = np.uintp(first + below(rules.key, _SEAT + used + index, seated + 1))
         seats[np.uintp(first + seated)] = seats[other]
-        seats[other], hall.seated[topic] = hall.active[index], seated + 1
+        seats[other], roster.seated[topic] = roster.active[index], seated + 1
 
 
 @step
-def _cut(rules: Rules, hall: _Hall, busy: Indices, now: int, count: int, teams: Teams) -> int:
+def _cut(rules: TopicRules, roster: _Roster, busy: Indices, now: int, count: int, teams: Teams) -> int:
     """Cut each topic's authors into teams. Those left over form a smaller one."""
     for topic in busy:
-        end = np.int64(hall.first[topic])
-        last, hall.seated[topic] = end + hall.seated[topic], 0
+        end = np.int64(roster.first[topic])
+        last, roster.seated[topic] = end + roster.seated[topic], 0
         while end < last:
             end = min(end + draw(rules.sizes, uniform(rules.key, _SIZE + count)), last)
             teams.topics[np.uintp(count)], teams.steps[np.uintp(count)] = topic, now

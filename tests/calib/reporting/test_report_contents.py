@@ -13,6 +13,7 @@ import xarray
 import yaml
 from report_folders import AWKWARD, analyse, contender, edit, grown, observed_of, write_comparison, write_fit
 
+import simulator
 from calib import report, summarize
 from calib.reporting.contents import document_of
 from calib.reporting.document import Decimal, Finding, Listing, Picture, Table, Text
@@ -184,6 +185,14 @@ def test_a_corpus_gets_the_analyses_that_it_defines(tmp_path, corpus, absent):
     names = {picture.name for picture in blocks(tmp_path, Picture)}
     assert "distributions" in names
     assert names.isdisjoint(absent)
+
+
+def test_the_attachment_exponents_are_shown_observed_beside_predicted(tmp_path):
+    names = ["citation.attachment", "coauthor.attachment"]
+    analyse(tmp_path, observed_of(grown(0)), lambda index: grown(1), available=1)
+    for column, seed in {"data": 0, "model": 1}.items():
+        expected = list(simulator.summarize(grown(seed), names).values())
+        assert [row[column] for row in rows(tmp_path, "attachment")] == pytest.approx(expected)
 
 
 def test_a_comparison_is_ranked_and_its_sensitivity_is_against_the_leader(tmp_path):

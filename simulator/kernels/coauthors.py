@@ -7,11 +7,11 @@ import numpy as np
 from simulator.corpus import Indices
 from simulator.kernels.bitsets import Words, add_members, bit, empty_set
 from simulator.kernels.compiling import step
+from simulator.kernels.growing_lists import SIZE, START, GrowingLists, empty_lists, reserve
 from simulator.kernels.instructions import count_bits, prefetch
-from simulator.kernels.shelves import SIZE, START, Shelves, reserve, shelves
 
 
-class Acquaintance(NamedTuple):
+class CoauthorSets(NamedTuple):
     """Each author's coauthors and self, as a bitset.
 
     `home` has the word of the author's own block, where most coauthors are. `away` lists the other blocks,
@@ -20,20 +20,20 @@ class Acquaintance(NamedTuple):
     """
 
     home: Words
-    away: Shelves
+    away: GrowingLists
     team: Words
     blocks: Indices
     visitor: Words
 
 
-def strangers(authors: int, most_words: int) -> Acquaintance:
+def no_coauthors(authors: int, most_words: int) -> CoauthorSets:
     team = empty_set(authors)
     blocks, visitor = np.empty(len(team) + 1, np.uint32), np.full(len(team), -1, np.int64)
-    return Acquaintance(np.zeros(authors, np.int64), shelves(authors, 2 * most_words), team, blocks, visitor)
+    return CoauthorSets(np.zeros(authors, np.int64), empty_lists(authors, 2 * most_words), team, blocks, visitor)
 
 
 @step
-def meet(known: Acquaintance, authors: Indices, gains: Indices) -> int:
+def meet(known: CoauthorSets, authors: Indices, gains: Indices) -> int:
     """Record that these authors wrote together, and put in `gains` how many coauthors are new to each.
 
     Returns the number of words added, which is below the square of the number of authors.
@@ -71,7 +71,7 @@ def _meet_at_home(home: Words, author: int, word: int) -> int:
 
 
 @step
-def _meet_away(known: Acquaintance, author: int, blocks: Indices) -> int:
+def _meet_away(known: CoauthorSets, author: int, blocks: Indices) -> int:
     """Add the team's other blocks to the author's list. Returns how many of their members were on it already."""
     places, pool, _ = known.away
     familiar, missing, size = 0, len(blocks) - 1, np.int64(places[author, SIZE])

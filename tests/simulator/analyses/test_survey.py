@@ -140,7 +140,7 @@ def share_of(name, counts):
 @given(dated_teams())
 def test_the_patterns_equal_their_literal_definitions(papers):
     corpus = Corpus.from_lists([team for team, _ in papers], years=[year for _, year in papers])
-    names = [name for name, summary in SUMMARIES.items() if summary.compute and summary.dated]
+    names = [name for name, summary in SUMMARIES.items() if summary.dated and name.startswith(("teams.", "pairs."))]
     counts, curves = literal_patterns(papers), survey(corpus, {}, 1).curves
     first = min((year for team, year in papers if team), default=0)
     later = sum((count for year, count in counts.items() if year > first), Counter())

@@ -1,3 +1,6 @@
+from dataclasses import replace
+from functools import partial
+
 import literal_geometric
 import numba
 import numpy as np
@@ -62,36 +65,29 @@ def test_table_2_gives_the_reference_figures():
     assert np.abs((np.mean(runs, axis=0) - mean) / deviation).max() < 3
 
 
-@pytest.fixture
-def skipping(monkeypatch):
-    """Skip the nodes outside zones even in small runs, where that does not pay."""
-    monkeypatch.setattr(nodes, "_MANY_NODES", 0)
-    monkeypatch.setattr(nodes, "_SPARSE_COVERAGE", np.inf)
+# Skips the nodes outside zones even in small runs, where that does not pay.
+SKIPPING = {"many_nodes": 0, "sparse_coverage": np.inf}
+
+
+def runs(parameters, size, seeds, **shortcuts):
+    model = replace(GEOMETRIC, grow=partial(growth.grow, shortcuts=nodes.Shortcuts(**shortcuts)))
+    return [measured(simulator.grow(model, parameters, Size(**size), seed)) for seed in seeds]
 
 
 @pytest.mark.parametrize("point", POINTS)
-def test_agrees_in_distribution_with_the_literal_model(point, request):
+def test_agrees_in_distribution_with_the_literal_model(point):
     parameters, size = POINTS[point]
     values = GEOMETRIC.complete(SHORT_LAWS | parameters)
     literal = [measured(literal_geometric.grow(values, seed, **size)) for seed in range(100)]
-    for seeds in (range(300), range(300, 600)):
-        fast = [measured(simulator.grow(GEOMETRIC, values, Size(**size), seed)) for seed in seeds]
-        assert_same_distribution(literal, fast)
-        request.getfixturevalue("skipping")
+    assert_same_distribution(literal, runs(values, size, range(300)))
+    assert_same_distribution(literal, runs(values, size, range(300, 600), **SKIPPING))
 
 
-def test_extending_a_short_run_and_skipping_nodes_bring_no_bias(monkeypatch, request):
-    parameters, size = POINTS["few leaders"]
-
-    def runs(seeds):
-        return [measured(simulator.grow(GEOMETRIC, parameters, Size(**size), seed)) for seed in seeds]
-
-    monkeypatch.setattr(growth, "_likely_steps", lambda *_: 2000)
-    ample = runs(range(250))
-    monkeypatch.setattr(growth, "_likely_steps", lambda *_: 5)
-    assert_same_distribution(ample, runs(range(250, 500)))
-    request.getfixturevalue("skipping")
-    assert_same_distribution(ample, runs(range(500, 750)))
+def test_extending_a_short_run_and_skipping_nodes_bring_no_bias():
+    point = POINTS["few leaders"]
+    ample = runs(*point, range(250), first_steps=2000)
+    assert_same_distribution(ample, runs(*point, range(250, 500), first_steps=5))
+    assert_same_distribution(ample, runs(*point, range(500, 750), first_steps=5, **SKIPPING))
 
 
 @numba.njit
@@ -101,8 +97,8 @@ def covered(points, owner, zone, found):
 
 @pytest.mark.parametrize(("alpha", "beta"), [(0.5, 0.0), (3, 0.4), (40, 0.7), (2, 1.0), (1e4, 0.5)])
 def test_zones_cover_exactly_what_the_formula_says(alpha, beta):
-    values, random = GEOMETRIC.complete({}), np.random.default_rng(0)
-    points = nodes.extend(nodes.no_arrivals(100), values, zones.zones(1, 0.5, 200), 200, 10**6, random).nodes
+    values, random, narrow = GEOMETRIC.complete({}), np.random.default_rng(0), zones.zones(1, 0.5, 200)
+    points = nodes.extend(nodes.no_arrivals(100), values, narrow, 200, 10**6, random, nodes.Shortcuts()).nodes
     born, found = (points.tickets >> points.shift).astype(float), np.empty(len(points.angles), np.uint32)
     assert np.bincount(born.astype(int)).tolist() == [0] + [100] * 200
     for owner in [0, len(born) - 1, *np.flatnonzero(born <= 2), *range(0, len(born), 200)]:
@@ -153,6 +149,19 @@ def test_a_run_past_a_limit_fails(parameters):
     assert np.isnan(summaries).all()
 
 
+@pytest.mark.parametrize(
+    ("parameters", "size", "cause"),
+    [
+        ({"alpha_1": 1e6, "alpha_2": 1e6, "alpha_3": 1e6}, Size(steps=4500), "zones cover each late .* Lower alpha_1"),
+        ({"alpha_2": 1e6, "alpha_3": 1e6}, Size(6000), "Lower alpha_2 and alpha_3"),
+        ({"refs_a": 900}, Size(6000), "Lower refs_a"),
+    ],
+)
+def test_a_run_past_a_limit_names_the_cause(parameters, size, cause):
+    with pytest.raises(simulator.LimitError, match=cause):
+        simulator.grow(GEOMETRIC, parameters, size, 0)
+
+
 def test_the_greatest_rates_overflow_nothing():
     assert simulator.grow(GEOMETRIC, {"cross_teams": 1e308, "alpha_1": 1e308}, Size(50), 0).paper_count == 50
 
@@ -175,6 +184,21 @@ def test_rates_and_parameters_follow_from_each_other():
         assert GEOMETRIC.quantities({name: rate}) == pytest.approx(table_2)
     assert GEOMETRIC.quantities(rates) == pytest.approx(table_2)
     assert {name: GEOMETRIC.quantities(halved)[name] for name in rates} == pytest.approx(halved)
+
+
+@pytest.mark.parametrize("coverages", [(3, 1), (0.5, 3.5)])
+def test_zones_cite_by_age_nearly_as_they_would_if_both_kinds_had_beta_papers(coverages):
+    given = {"coverage_2": coverages[0], "coverage_3": coverages[1], "refs_max": 0, "refs_q": 1, "coverage_1": 0.2}
+    mixed = given | {"beta_2": 0.1, "beta_3": 0.4}
+    mean = GEOMETRIC.quantities(mixed)["beta_papers"]
+    assert mean == pytest.approx(np.average([0.1, 0.4], weights=coverages))
+
+    def oldest_share(parameters):
+        return simulator.simulate(GEOMETRIC, parameters, Size(30_000), 0, ["citation.oldest_quarter_share"]).summaries
+
+    candidates = [mean, 0.1, 0.25, 0.4]
+    gaps = [abs(oldest_share(given | {"beta_2": beta, "beta_3": beta}) - oldest_share(mixed)) for beta in candidates]
+    assert np.argmin(gaps) == 0
 
 
 def test_years_are_given_by_rank():

@@ -11,7 +11,7 @@ from simulator.kernels.compiling import step
 START, SIZE, ROOM = range(3)
 
 
-class Shelves(NamedTuple):
+class GrowingLists(NamedTuple):
     """`places[i]` has the `START`, `SIZE` and `ROOM` of list `i` in `pool`, whose first `used[0]` are taken."""
 
     places: NDArray[np.uint32]
@@ -19,15 +19,15 @@ class Shelves(NamedTuple):
     used: Words
 
 
-def shelves(lists: int, entries: int) -> Shelves:
+def empty_lists(count: int, entries: int) -> GrowingLists:
     """Room at least doubles with each move, so four places an entry are enough. Only those used take memory."""
-    return Shelves(np.zeros((lists, 3), np.uint32), np.empty(4 * entries, np.int64), np.zeros(1, np.int64))
+    return GrowingLists(np.zeros((count, 3), np.uint32), np.empty(4 * entries, np.int64), np.zeros(1, np.int64))
 
 
 @step
-def reserve(shelves: Shelves, index: int, size: int) -> None:
+def reserve(lists: GrowingLists, index: int, size: int) -> None:
     """Make room for list `index` to reach this size."""
-    places, pool, used = shelves
+    places, pool, used = lists
     if size > places[index, ROOM]:
         for offset in range(places[index, SIZE]):
             pool[np.uintp(used[0] + offset)] = pool[places[index, START] + offset]

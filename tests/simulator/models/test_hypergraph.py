@@ -54,10 +54,16 @@ def test_the_search_finds_exactly_the_partners_of_a_full_scan(earlier, novices):
         assert partners[:1] == expected[-1:].tolist()
 
 
-def test_a_year_shared_among_threads_gives_the_same_corpus(monkeypatch):
-    whole = simulator.grow(HYPERGRAPH, {}, Size(3000), 0)
-    monkeypatch.setattr("simulator.models.hypergraph.teams._ARC", 16)
-    assert simulator.grow(HYPERGRAPH, {}, Size(3000), 0).authors.to_python() == whole.authors.to_python()
+def test_a_year_shared_among_threads_gives_the_same_teams():
+    def teams_with(batch):
+        random, past = np.random.default_rng(0), np.arange(1, 41)
+        nodes = place_nodes(Schedule([1], [120], [0], SIZES, past, past), np.array([500]), 0, random)
+        teams = Lists(starts_of(SIZES), np.empty(SIZES.sum(), np.uint32))
+        standing = standing_of(nodes, len(past), HYPERGRAPH.complete({}))
+        write_papers(nodes, standing, Year(1, 500, 0.1), teams, 10**9, random, batch=batch)
+        return teams.to_python()
+
+    assert teams_with(16) == teams_with(120)
 
 
 def test_the_weights_are_the_published_ones():

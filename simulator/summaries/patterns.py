@@ -3,10 +3,10 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from simulator.analyses.careers import Careers
 from simulator.corpus import Indices, Lists, Years
 from simulator.kernels.compiling import loop
 from simulator.kernels.lists import row
+from simulator.summaries.careers import Careers
 
 Counts = dict[str, NDArray[np.int64]]
 
