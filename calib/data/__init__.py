@@ -1,1 +1,1 @@
-"""Exports and published figures in, observed summaries out."""
+"""Exports and tables in, a corpus and the account of its making out."""

@@ -4,8 +4,6 @@ from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field
 from typing import Any
 
-from calib.data.linking.authors import AuthorCounts
-
 _FILES_LISTED = 10
 
 
@@ -15,6 +13,18 @@ class FileAccount:
     format: str
     records: int
     sha256: str | None
+
+
+@dataclass(frozen=True)
+class AuthorCounts:
+    without_id: int  # distinct spellings
+    matched_to_an_id: int  # of those, the full names that exactly one id goes by
+    initials_merged: int
+    initials_ambiguous: int
+    placeholders: int  # authorships such as [Anonymous]
+    repeated_on_a_paper: int
+    aliases_used: int
+    aliases_unused: list[str]
 
 
 @dataclass(frozen=True)
@@ -42,6 +52,7 @@ class Account:
     years: list[int] = field(default_factory=list)
     types: dict[str, int] = field(default_factory=dict)
     filters: dict[str, str] = field(default_factory=dict)
+    reference_lists_cut: int = 0
 
     def as_dict(self) -> dict[str, Any]:
         return asdict(self)
@@ -56,6 +67,7 @@ class Account:
             "without a year": self.papers_without_year,
             "without authors": self.papers_without_authors,
             "author list perhaps cut": self.author_lists_cut,
+            "list of references cut": self.reference_lists_cut,
             "team too large and set aside": self.teams_set_aside,
         }
         authors = {

@@ -3,11 +3,14 @@
 from collections.abc import Iterator, Sequence
 
 import numpy as np
+import polars as pl
 
-from calib.data.account import Account
-from calib.data.options import MODEL_MAX_TEAM
-from calib.data.record import Database, Record
-from calib.data.sources import Source
+from calib.data.account import Account, FileAccount
+from calib.data.formats.scopus import CUT_AT
+from calib.data.linking.filters import XPAC
+from calib.data.linking.years import LABEL
+from calib.data.options import MODEL_MAX_TEAM, ReadOptions
+from calib.data.records import Database
 from simulator.corpus import Corpus
 
 FEWEST_PAPERS = 500
@@ -16,34 +19,40 @@ DOMINANT_SHARE = 0.1
 LARGE_TEAM = 100
 
 _HOW_TO_EXPORT = {
-    Database.WOS: "export from Web of Science as a plain text or tab-delimited file, not Excel, choosing "
+    Database.WOS: "export from Web of Science as plain text, tab-delimited or BibTeX, not Excel or RIS, choosing "
     "'Full Record and Cited References'",
-    Database.SCOPUS: "tick 'Include references' in the Scopus export",
-    Database.OPENALEX: "export from OpenAlex with referenced_works, or download with 'data: {openalex: ...}'",
+    Database.SCOPUS: "tick 'Include references' in the Scopus export, as CSV",
+    Database.OPENALEX: "download from OpenAlex with 'data: {openalex: ...}', or export its CSV with each work's id "
+    "and the ids that it cites ('Work ID' and 'Cites', or referenced_works)",
     Database.LENS: "keep the field 'References' in the Lens export",
+    Database.DIMENSIONS: "choose 'Export for bibliometric mapping' in Dimensions",
+    Database.PUBMED: "export the same papers from OpenAlex, Scopus or Web of Science, as PubMed's exports have none",
+    Database.OTHER: "export the papers from OpenAlex, Scopus or Web of Science, and give that file as it came",
     Database.TABLE: "list the ids that each paper cites in a column 'references', joined by ';'",
 }
 
 
-def about_sources(sources: Sequence[Source]) -> Iterator[str]:
-    for source in sources:
-        if not source.records:
-            yield f"{source.name} holds no records."
-    databases = {record.database for source in sources for record in source.records}
+def about_files(files: Sequence[FileAccount], copies: pl.DataFrame) -> Iterator[str]:
+    """`copies` are the records of the papers that were kept."""
+    yield from (f"{file.name} holds no records." for file in files if not file.records)
+    databases = sorted(copies["database"].unique())
     if len(databases) > 1:
         yield (
-            f"The records come from {' and '.join(sorted(databases))}. One person may count twice where "
+            f"The records come from {' and '.join(databases)}. One person may count twice where "
             "these give different ids or spellings; 'authors: name' or a file of aliases joins them."
         )
-    bare = [source for source in sources if source.records and not any(r.references for r in source.records)]
-    advice = "; ".join(sorted({_HOW_TO_EXPORT[source.records[0].database] for source in bare}))
-    if len(bare) == sum(bool(source.records) for source in sources):
+    if not copies["from_bare_file"].any():
+        return
+    bare = copies.filter(pl.col("from_bare_file").all().over("paper"))
+    advice = "; ".join(_HOW_TO_EXPORT[database] for database in bare["database"].unique().sort())
+    names = bare["file"].unique().sort()
+    if len(bare) == len(copies):
         yield f"No cited references, so only coauthorship can be fitted. To get them, {advice}."
-    elif bare:
+    elif len(bare):
         yield (
-            f"No cited references in {', '.join(source.name for source in bare[:5])}"
-            f"{' and others' if len(bare) > 5 else ''}, though other files have them, so citations may be "
-            f"missing. To get them, {advice}."
+            f"No cited references in {', '.join(names[:5])}{' and others' if len(names) > 5 else ''}, for "
+            f"{bare['paper'].n_unique():,} papers that no other file has, so citations may be missing. "
+            f"To get them, {advice}."
         )
 
 
@@ -55,16 +64,29 @@ def about_size(papers: int) -> Iterator[str]:
         )
 
 
-def about_counts(account: Account, *, dated: bool, max_team: int) -> Iterator[str]:
+def about_counts(account: Account, corpus: Corpus, options: ReadOptions) -> Iterator[str]:
     yield from about_size(account.papers)
-    if account.references and not account.citations:
+    if XPAC in account.left_out:
+        yield (
+            f"Works marked is_xpac: {account.left_out[XPAC]:,}. They are left out, as OpenAlex's website and API leave "
+            "them out, for their poorer data. Set 'include_xpac: true' to keep them."
+        )
+    left_out = account.citations > len(corpus.references.items)
+    if account.reference_lists_cut:
+        outcome = "Citations are missing, so only coauthorship is fitted" if left_out else "Citations are missing"
+        yield (
+            f"The lists of references are cut at {CUT_AT} in {account.reference_lists_cut:,} papers. {outcome}. Export "
+            "them again from Scopus as CSV, and check that long lists are whole; "
+            "or take the same papers from OpenAlex or Web of Science."
+        )
+    elif account.references and not account.citations:
         yield (
             f"None of the {account.references:,} references leads to a paper in the corpus, "
             "so only coauthorship can be fitted."
         )
     elif 0 < account.citations < FEWEST_CITATIONS:
         yield f"Citations within the corpus: only {account.citations}, too few to fit their parameters."
-    if dated and account.papers_without_year:
+    if corpus.years is not None and account.papers_without_year:
         yield (
             f"Papers without a year: {account.papers_without_year:,}. They stay, each dated like the latest "
             "paper that it cites, else like the first that cites it, else at the median year."
@@ -81,19 +103,27 @@ def about_counts(account: Account, *, dated: bool, max_team: int) -> Iterator[st
         )
     if account.teams_set_aside:
         yield (
-            f"Papers with more than {max_team:,} authors: {account.teams_set_aside:,}. They stay in the "
+            f"Papers with more than {options.max_team:,} authors: {account.teams_set_aside:,}. They stay in the "
             f"citation network without their authors, as the model's teams stop at {MODEL_MAX_TEAM}. "
             "Raise max_team to keep them."
         )
-    if unused := account.names.aliases_unused:
+    unused = account.names.aliases_unused
+    if unused:
         yield f"Aliases that fit no author: {len(unused):,}, such as '{unused[0]}'. Check their spelling."
 
 
-def about_corpus(corpus: Corpus, records: Sequence[Record]) -> Iterator[str]:
+def about_corpus(corpus: Corpus, papers: pl.DataFrame) -> Iterator[str]:
     teams = corpus.authors.lengths().astype(np.int64)
     if teams.max() <= 1:
         yield "No paper has two authors, so there is no coauthorship to fit. Check the column of authors."
-    if large := int((teams >= LARGE_TEAM).sum()):
+    odd = papers.filter("authors_odd").select(LABEL).to_series()
+    if len(odd):
+        yield (
+            f"Papers with an author who looks like several, but counts as one: {len(odd):,}, such as '{odd[0]}'. "
+            "Join several with ';'. If it is one, end its cell with ';'."
+        )
+    large = int((teams >= LARGE_TEAM).sum())
+    if large:
         yield (
             f"Teams of {LARGE_TEAM} authors or more: {large:,}, the largest of {teams.max():,}. The model "
             "does not describe such teams; lower max_team to set them aside."
@@ -104,6 +134,7 @@ def about_corpus(corpus: Corpus, records: Sequence[Record]) -> Iterator[str]:
         (corpus.references.lengths(), "citations made"),
     ):
         top = int(links.argmax())
-        if links[top] >= 20 and (share := links[top] / links.sum()) > DOMINANT_SHARE:
-            label = records[top].id or records[top].title[:60]
+        share = links[top] / max(links.sum(), 1)
+        if links[top] >= 20 and share > DOMINANT_SHARE:
+            label = papers[top].select(LABEL).item()
             yield f"One paper ({label}) has {share:.0%} of all {what}, and dominates their summaries."

@@ -1,94 +1,66 @@
 """Names and titles, reduced to what stays the same between spellings."""
 
-import re
-import unicodedata
-from typing import NamedTuple
+import polars as pl
 
 # Spaces, punctuation and Latin accents. Other scripts' combining marks tell letters apart, so they stay.
-_IGNORED = r"[\x00-/:-@\[-`{-\xbf\u02b0-\u036f\u2000-\u206f\u2212\ufeff]+"
-_IGNORED_ASCII = bytes(code for code in range(128) if not chr(code).isalnum())
-_UNDECOMPOSED = {"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe"}
-_PARTICLES = {
-    "al",
-    "da",
-    "de",
-    "del",
-    "della",
-    "den",
-    "der",
-    "di",
-    "dos",
-    "du",
-    "el",
-    "la",
-    "le",
-    "van",
-    "von",
-}
-_DIGITS = frozenset("0123456789")
-_SUFFIXES = {"Jr", "Jr.", "JR.", "Sr", "Sr.", "III"}
+_IGNORED = r"\x00-/:-@\[-`{-\xbf\u02b0-\u036f\u2000-\u206f\u2212\ufeff"
+_UNDECOMPOSED = {"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe", "ß": "ss", "ς": "σ"}
+_PARTICLE = "(?i:al|da|de|del|della|den|der|di|dos|du|el|la|le|van|von)"
+_SUFFIX = r"[ ,](?:[JS]r\.?|JR\.|III)(?<after>[ ,]|$)"
+_DOTTED_INITIALS = r"(?:[^ .-]{0,2}[-.])*[^ .-]{0,2}\.|\S"
+_CAPITAL_INITIALS = r"\p{Lu}(?:[^\p{Ll} ]{0,2}|[^\p{Ll} AEIOUY]+)"
 
 
-def fold(text: str) -> str:
-    """Letters and digits alone, without case or accents.
+def folded(text: pl.Expr, keep: str = "") -> pl.Expr:
+    """Letters and digits alone, without case or accents. The ASCII punctuation in `keep` stays.
 
-    >>> fold("Müller-Doe, J.")
+    >>> pl.select(folded(pl.lit("Müller-Doe, J."))).item()
     'mullerdoej'
     """
-    if text.isascii():
-        return (text if text.isalnum() else text.encode().translate(None, _IGNORED_ASCII).decode()).lower()
-    letters = re.sub(_IGNORED, "", unicodedata.normalize("NFKD", text)).casefold()
-    return "".join([_UNDECOMPOSED.get(letter, letter) for letter in letters])
+    accented = pl.when(text.str.len_bytes() > text.str.len_chars()).then(text)
+    unaccented = accented.str.normalize("NFKD").str.to_lowercase().str.replace_many(_UNDECOMPOSED)
+    ignored = f"[{_IGNORED}--{keep}]+" if keep else f"[{_IGNORED}]+"
+    return pl.coalesce(unaccented, text.str.to_lowercase()).str.replace_all(ignored, "")
 
 
-class Name(NamedTuple):
-    surname: str
-    given: str
-    initials: str
+def parse_names(names: pl.Series) -> pl.DataFrame:
+    """Read `Doe, Jane A.`, `Jane A. Doe`, `Doe J.A.` or `Doe JA`. A label with a digit in it stays whole.
 
-    @property
-    def initials_only(self) -> bool:
-        return bool(self.given) and self.given == self.initials
-
-
-def parse_name(text: str) -> Name:
-    """Read `Doe, Jane A.`, `Jane A. Doe`, `Doe J.A.` or `Doe JA`. A label with a digit in it stays whole."""
-    if not _DIGITS.isdisjoint(text):
-        return Name(text, "", "")
-    surname, given = _surname_and_given(text)
-    parts = " ".join(given).replace(".", " ").replace("-", " ").replace("‐", " ").split()
-    initials = "".join([part if _is_initials(part) else part[0] for part in parts])
-    return Name(fold("".join(surname)) or text, fold("".join(parts)), fold(initials))
+    Returns:
+        For each name its folded `surname`, `given` names and `initials`.
+    """
+    name = pl.col("name")
+    table = _split(names.rename("name").to_frame())
+    given = _given_names(table["given"].unique())
+    table = table.join(given, on="given", how="left", maintain_order="left")
+    label = name.str.contains("[0-9]")
+    return table.with_columns(folded(pl.col("surname"))).select(
+        surname=pl.when(label | (pl.col("surname") == "")).then(name).otherwise("surname"),
+        given=pl.when(~label).then("letters").fill_null(""),
+        initials=pl.when(~label).then("initials").fill_null(""),
+    )
 
 
-def _surname_and_given(text: str) -> tuple[list[str], list[str]]:
-    before, _, after = text.partition(",")
-    words, given = _words(before), _words(after)
-    if given or len(words) < 2:
-        return words, given
-    split = len(words)
-    while split > 1 and _ends_in_initials(words[:split]):
-        split -= 1
-    if split < len(words):
-        return words[:split], words[split:]
-    split -= 1
-    while split > 1 and words[split - 1].lower() in _PARTICLES:
-        split -= 1
-    return words[split:], words[:split]
+def _split(table: pl.DataFrame) -> pl.DataFrame:
+    """Add each name's `surname` and `given` names, as they are written."""
+    text, given, surname = pl.col("text"), pl.col("given"), pl.col("surname")
+    table = table.with_columns(text=pl.col("name").str.replace_all(_SUFFIX, "$after").str.strip_chars(" ,"))
+    table = table.with_columns(given=text.str.extract(",.*", 0))
+    # In `JANE DOE` and `J. DOE`, capitals are no sign of initials.
+    table = table.with_columns(in_capitals=pl.when(given.is_null()).then(text).str.contains(r"^[^\p{Ll} ]+ "))
+    dotted = pl.when("in_capitals").then(text).str.extract(f"(?: (?:{_DOTTED_INITIALS}))+$", 0)
+    either = (
+        pl.when(~pl.col("in_capitals")).then(text).str.extract(f"(?: (?:{_DOTTED_INITIALS}|{_CAPITAL_INITIALS}))+$", 0)
+    )
+    table = table.with_columns(given=pl.coalesce(given, dotted, either))
+    last_words = pl.when(given.is_null()).then(text).str.extract(f"(?: {_PARTICLE})* [^ ]+$", 0)
+    table = table.with_columns(surname=pl.coalesce(text.str.strip_suffix(given), last_words, text))
+    return table.select("name", surname, given=pl.coalesce(given, text.str.strip_suffix(surname)))
 
 
-def _words(text: str) -> list[str]:
-    words = text.replace(",", " ").split()
-    return words if _SUFFIXES.isdisjoint(words) else [word for word in words if word not in _SUFFIXES]
-
-
-def _ends_in_initials(words: list[str]) -> bool:
-    """True of `Doe J.` and `Doe JA`, but not of `JANE DOE` or `J. DOE`."""
-    last = words[-1]
-    if last.endswith("."):
-        return all(len(part) <= 2 for part in re.split(r"[-.]", last))
-    return len(last) == 1 or (_is_initials(last) and not words[0].isupper())
-
-
-def _is_initials(word: str) -> bool:
-    return word.isupper() and (len(word) <= 3 or not re.search("[AEIOUY]", word[1:]))
+def _given_names(given: pl.Series) -> pl.DataFrame:
+    word = pl.element()
+    initial = pl.when(word.str.contains(f"^(?:{_CAPITAL_INITIALS})$")).then(word).otherwise(word.str.head(1))
+    initials = pl.col("given").str.extract_all(r"[^\s_~.,‐-]+").list.eval(initial).list.join("")
+    table = given.to_frame().with_columns(initials=initials)
+    return table.with_columns(folded(pl.col("initials")), letters=folded(pl.col("given")))

@@ -12,7 +12,8 @@ MODEL_MAX_TEAM = 250
 
 def _as_span(value: object) -> object:
     """`2007`, `[2007]` and `2007-2015` are spans of years too."""
-    if isinstance(value, str) and (span := re.fullmatch(r"\s*(\d+)(?:\s*(?:[-–,]|to)\s*(\d+))?\s*", value)):
+    span = re.fullmatch(r"\s*(\d+)(?:\s*(?:[-–,]|to)\s*(\d+))?\s*", value) if isinstance(value, str) else None
+    if span:
         return span[1], span[2] or span[1]
     if isinstance(value, int | float):
         return value, value
@@ -48,7 +49,18 @@ Names = Annotated[list[str], BeforeValidator(_as_list), Field(min_length=1)]
 
 
 class ReadOptions(BaseModel):
-    """Which records to keep, and how to tell their authors apart."""
+    """Which records to keep, and how to tell their authors apart.
+
+    Attributes:
+        years: The first year and the last. Earlier papers are the corpus's hidden history.
+        types: Document types, as the export names them.
+        journals: Names, or the abbreviations or ISSNs that the export gives.
+        authors: What tells people apart.
+        aliases: A table with the columns `alias,author`.
+        max_team: A paper with more authors stays in the citation network without them.
+        include_xpac: Keep the works that OpenAlex marks `is_xpac`, which its website and API leave out.
+        include_cut_references: Keep the citations even where Scopus has cut the lists of references.
+    """
 
     model_config = ConfigDict(frozen=True, extra="forbid")
 
@@ -58,6 +70,8 @@ class ReadOptions(BaseModel):
     authors: Literal["id", "name", "initials"] = "id"
     aliases: Path | None = None
     max_team: int = Field(default=MODEL_MAX_TEAM, ge=1)
+    include_xpac: bool = False
+    include_cut_references: bool = False
 
     def filters(self) -> dict[str, str]:
         """Those that are set, in words."""

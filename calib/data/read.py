@@ -1,30 +1,32 @@
 """Exports and tables in; one corpus, and the account of how it was made, out."""
 
-import gc
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import numpy as np
-from numpy.typing import NDArray
+import polars as pl
 
-from calib.data import cautions, limits
+from calib.data import cautions
 from calib.data.account import Account, FileAccount
 from calib.data.aliases import read_aliases
+from calib.data.limits import SizeLimits
 from calib.data.linking.authors import identify_authors
-from calib.data.linking.duplicates import merge_duplicates
-from calib.data.linking.filters import NO_YEAR, common_types, fill_years, select, years_of
-from calib.data.linking.references import Citations, Rule, match_references
+from calib.data.linking.duplicates import Papers, merge_duplicates
+from calib.data.linking.filters import BEFORE, common_types, select
+from calib.data.linking.references import RULES, match_references
+from calib.data.linking.years import check_years, fill_years
 from calib.data.options import ReadOptions
-from calib.data.record import Record
 from calib.data.sources import Source, read_source
 from calib.errors import InputError
-from simulator.corpus import Corpus
+from simulator.corpus import Corpus, Lists, starts_of
 
 if TYPE_CHECKING:
     from pandas import DataFrame
+
+_MOST_CUT = 0.01  # the share of papers whose lists of references may be cut, if citations are to be fitted
+_LISTED = pl.col("references").list.len().fill_null(0)
 
 
 @dataclass(frozen=True)
@@ -34,108 +36,128 @@ class Reading:
     account: Account
 
 
-@contextmanager
-def _collector_paused() -> Iterator[None]:
-    """Reading makes millions of objects and no cycles; searching for them costs a tenth of its time."""
-    was_on = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_on:
-            gc.enable()
+def read_corpus(
+    sources: Sequence[Path | DataFrame], options: ReadOptions | None = None, *, limits: SizeLimits | None = None
+) -> Reading:
+    """Read files and data frames as one corpus, sorted by year and then by id.
 
+    Args:
+        sources: Exports, plain tables, zip archives of them, or pandas data frames, in any order.
+        options: Which records to keep, and how to tell their authors apart.
+        limits: The largest input to take.
 
-@_collector_paused()
-def read_corpus(sources: Sequence[Path | DataFrame], options: ReadOptions | None = None) -> Reading:
-    """Read files and data frames as one corpus, sorted by year and then by id."""
-    options = options or ReadOptions()
-    aliases = read_aliases(options.aliases) if options.aliases else {}
-    read = _read_sources(sources)
-    papers = merge_duplicates(read)
-    given_years = years_of(papers)
-    selection = select(papers, given_years, options)
-    matched = match_references(papers)
-    years = fill_years(given_years, selection.keep, matched)
+    Raises:
+        InputError: With the file, the place and the cure, if anything is unreadable or ambiguous.
+    """
+    options, limits = options or ReadOptions(), limits or SizeLimits()
+    aliases = read_aliases(options.aliases, limits) if options.aliases else {}
+    files, records = _read_sources(sources, limits)
+    papers = merge_duplicates(records)
+    keep, left_out = select(papers, options)
+    year_warnings = check_years(papers.fullest, keep)
+    matched = match_references(papers.copies)
+    years = fill_years(papers.fullest["year"], keep, matched)
 
-    order = np.flatnonzero(selection.keep)
+    order = keep.arg_true().to_numpy()
     if years is not None:
-        order = order[np.argsort(years[order], kind="stable")]
-    records = [papers[paper][0] for paper in order.tolist()]
-    too_large = [_team_exceeds(record, options.max_team) for record in records]
-    teams = ["" if large else record.authors for record, large in zip(records, too_large, strict=True)]
-    authorships = identify_authors(teams, options.authors, aliases)
-    citations, unused = _citations_among(order, matched)
-    corpus = Corpus.from_pairs(
-        len(order),
-        authorships=(authorships.paper, authorships.author),
-        citations=(citations.citing, citations.cited),
-        years=None if years is None else years[order],
+        order = order[np.argsort(years.to_numpy()[order], kind="stable")]
+    kept = papers.fullest[order].drop("paper").with_row_index("paper")
+    too_large = kept["authors"].list.len().fill_null(0) > options.max_team
+    authorships, names = identify_authors(kept.filter(~too_large), options.authors, aliases)
+    copies = papers.copies.filter(keep.gather(papers.copies["paper"]))
+    listed = copies.select(_LISTED.sum()).item()
+    citations, unused = _citations_among(order, matched, listed, papers)
+    lists_cut = _reference_lists_cut(copies)
+    fit_citations = options.include_cut_references or lists_cut <= _MOST_CUT * len(kept)
+    corpus = Corpus(
+        _lists(authorships, len(kept)),
+        _lists(citations if fit_citations else citations.clear(), len(kept)),
+        int(authorships["author"].to_numpy().astype(np.int64).max(initial=-1)) + 1,
+        None if years is None else years.to_numpy()[order].astype(np.int32),
     )
 
-    record_count = sum(len(source.records) for source in read)
+    given_years = papers.fullest["year"].drop_nulls().to_numpy()
     account = Account(
-        files=[FileAccount(source.name, source.format, len(source.records), source.sha256) for source in read],
-        records=record_count,
-        duplicates=record_count - len(papers),
-        left_out=selection.left_out,
-        papers=corpus.paper_count,
-        papers_without_year=int((given_years[order] == NO_YEAR).sum()),
-        papers_without_authors=int((corpus.authors.lengths() == 0).sum()) - sum(too_large),
-        author_lists_cut=sum(record.authors_cut for record in records),
-        teams_set_aside=sum(too_large),
+        files=files,
+        records=len(records),
+        duplicates=len(records) - len(papers.fullest),
+        left_out=left_out,
+        papers=len(kept),
+        papers_without_year=kept["year"].null_count(),
+        papers_without_authors=int((corpus.authors.lengths() == 0).sum() - too_large.sum()),
+        author_lists_cut=int(kept["authors_cut"].sum()),
+        reference_lists_cut=lists_cut,
+        teams_set_aside=int(too_large.sum()),
         authors=corpus.author_count,
         authors_by=options.authors,
-        names=authorships.counts,
-        references=int(citations.listed.sum()),
-        citations=len(citations.cited),
-        citations_by_rule={rule.name.lower(): int((citations.rule == rule).sum()) for rule in Rule},
+        names=names,
+        references=listed,
+        citations=len(citations),
+        citations_by_rule={rule: int((citations["rule"] == number).sum()) for number, rule in enumerate(RULES)},
         references_unused=unused,
         warnings=[],
-        years=[int(dated.min()), int(dated.max())] if len(dated := given_years[given_years != NO_YEAR]) else [],
+        years=[int(given_years.min()), int(given_years.max())] if len(given_years) else [],
         types=common_types(papers),
         filters=options.filters(),
     )
     warnings = [
-        *cautions.about_sources(read),
-        *cautions.about_counts(account, dated=years is not None, max_team=options.max_team),
-        *cautions.about_corpus(corpus, records),
+        *cautions.about_files(files, copies),
+        *cautions.about_counts(account, corpus, options),
+        *year_warnings,
+        *cautions.about_corpus(corpus, kept),
     ]
-    return Reading(corpus, selection.before / len(order), replace(account, warnings=warnings))
+    return Reading(corpus, left_out.get(BEFORE, 0) / len(kept), replace(account, warnings=warnings))
 
 
-def _read_sources(sources: Sequence[Path | DataFrame]) -> list[Source]:
+def _read_sources(sources: Sequence[Path | DataFrame], limits: SizeLimits) -> tuple[list[FileAccount], pl.DataFrame]:
     if not isinstance(sources, Sequence) or isinstance(sources, str):
         raise TypeError("give the files or data frames in a list, even if there is only one")
-    read, total = [], 0
-    for position, source in enumerate(sources, 1):
-        read.append(read_source(source, position))
-        total += len(read[-1].records)
-        limits.check_records(total, f"the files up to {read[-1].name}")
+    read: list[Source] = []
+    total = 0
+    for position, given in enumerate(sources, 1):
+        for source in read_source(given, position, limits):
+            read.append(source)
+            total += len(source.records)
+            limits.check_records(total, f"the files up to {source.name}")
     if not total:
         names = ", ".join(source.name for source in read[:5]) or "no file given"
         raise InputError(f"{names}: no records. Give an export or a table that holds at least one paper.")
-    return read
+    files = [FileAccount(source.name, source.format, len(source.records), source.sha256) for source in read]
+    return files, pl.concat(
+        records.with_columns(file=pl.lit(name), format=pl.lit(form), from_bare_file=_LISTED.sum() == 0)
+        for name, form, records, _ in read
+    )
 
 
-def _team_exceeds(record: Record, most: int) -> bool:
-    return record.authors.count("\n") >= most and len(record.authors.strip().split("\n")) > most
+def _reference_lists_cut(copies: pl.DataFrame) -> int:
+    """The papers whose list of references is cut in one file, and whole in none."""
+    cut = copies.filter("references_cut").select("paper").unique()
+    whole = copies.filter(~pl.col("references_cut"), _LISTED > 0) if len(cut) else cut
+    return len(cut.join(whole, on="paper", how="anti"))
 
 
-def _citations_among(order: NDArray[np.intp], matched: Citations) -> tuple[Citations, dict[str, int]]:
+def _citations_among(
+    order: np.ndarray, matched: pl.DataFrame, listed: int, papers: Papers
+) -> tuple[pl.DataFrame, dict[str, int]]:
     """The distinct citations among the kept papers, renumbered, and why their other references gave none."""
-    position = np.full(len(matched.listed), -1, np.int32)
+    position = np.full(len(papers.fullest), -1)
     position[order] = np.arange(len(order))
-    citing, cited, listed = position[matched.citing], position[matched.cited], matched.listed[order]
-    inside = np.flatnonzero((citing >= 0) & (cited >= 0))
-    rows = inside[citing[inside] != cited[inside]]
-    rows = rows[np.argsort(matched.rule[rows], kind="stable")]
-    first = rows[np.unique(citing[rows].astype(np.int64) << 32 | cited[rows], return_index=True)[1]]
-    found = int((citing >= 0).sum())
+    citing, cited = position[matched["citing"].to_numpy()], position[matched["cited"].to_numpy()]
+    inside = (citing >= 0) & (cited >= 0)
+    # One number holds the pair and then the rule, so that sorting puts each pair's surest rule first.
+    links = np.sort((citing << 35 | cited << 3 | matched["rule"].to_numpy())[inside & (citing != cited)])
+    distinct = links[np.diff(links >> 3, prepend=-1) > 0]
+    found, among = int((citing >= 0).sum()), int(inside.sum())
     unused = {
-        "not in the records": int(listed.sum()) - found,
-        "to papers left out": found - len(inside),
-        "to the paper itself": len(inside) - len(rows),
-        "repeated": len(rows) - len(first),
+        "not in the records": listed - found,
+        "to papers left out": found - among,
+        "to the paper itself": among - len(links),
+        "repeated": len(links) - len(distinct),
     }
-    return Citations(citing[first], cited[first], matched.rule[first], listed), unused
+    return pl.DataFrame({"citing": distinct >> 35, "cited": distinct >> 3 & 0xFFFFFFFF, "rule": distinct & 7}), unused
+
+
+def _lists(pairs: pl.DataFrame, papers: int) -> Lists:
+    """From distinct pairs, sorted by the paper in their first column."""
+    owners, items = pairs.to_series(0).to_numpy(), pairs.to_series(1).to_numpy()
+    return Lists(starts_of(np.bincount(owners, minlength=papers)), items.astype(np.uint32))

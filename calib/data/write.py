@@ -4,59 +4,37 @@ import gzip
 from pathlib import Path
 
 import numpy as np
-from numpy.typing import NDArray
+import pyarrow as pa
+import pyarrow.compute as pc
+from pyarrow import csv
 
-from simulator.corpus import Corpus, Indices, Lists, Years
-from simulator.kernels.compiling import loop, step
-from simulator.kernels.lists import row
-
-Text = NDArray[np.uint8]
-
-_PAPER, _AUTHOR, _COMMA, _SEMICOLON, _MINUS, _ZERO, _NEWLINE = b"pa,;-0\n"
-# A number with its letter or sign, and a separator.
-_MOST_BYTES = 12
+from simulator.corpus import Corpus, Lists
 
 
 def write_table(corpus: Corpus, path: Path) -> None:
-    """Write the plain CSV, gzipped if the name ends in `.gz`. Papers are `p0`, ... and authors `a0`, ..."""
-    numbers = 3 * corpus.paper_count + len(corpus.authors.items) + len(corpus.references.items)
-    text, years = np.empty(_MOST_BYTES * numbers, np.uint8), np.empty(0) if corpus.years is None else corpus.years
-    end = _write_rows(years.astype(np.int32), corpus.authors, corpus.references, text)
-    content = b"id,year,authors,references\n" + text[:end].tobytes()
+    """Write the plain CSV.
+
+    Args:
+        corpus: Its papers are written as `p0`, `p1`, ... and its authors as `a0`, `a1`, ...
+        path: Where to write. The file is gzipped if the name ends in `.gz`.
+    """
+    papers = _labels("p", corpus.paper_count)
+    columns = {
+        "id": papers,
+        "year": pa.nulls(len(papers)) if corpus.years is None else corpus.years,
+        "authors": _joined(corpus.authors, _labels("a", corpus.author_count)),
+        "references": _joined(corpus.references, papers),
+    }
+    text = pa.BufferOutputStream()
+    csv.write_csv(pa.table(columns), text, csv.WriteOptions(quoting_style="none", quoting_header="none"))
+    content = text.getvalue()
     # No time in the gzip header, so that one corpus always gives one checksum.
     path.write_bytes(gzip.compress(content, 4, mtime=0) if path.suffix.lower() == ".gz" else content)
 
 
-@loop
-def _write_rows(years: Years, authors: Lists, references: Lists, text: Text) -> int:
-    end = 0
-    for paper in range(len(authors.starts) - 1):
-        end = _put(text, _put_number(text, _put(text, end, _PAPER), paper), _COMMA)
-        if len(years):
-            end = _put_number(text, _put(text, end, _MINUS) if years[paper] < 0 else end, abs(np.int64(years[paper])))
-        end = _put_list(text, _put(text, end, _COMMA), _AUTHOR, row(authors, paper))
-        end = _put(text, _put_list(text, _put(text, end, _COMMA), _PAPER, row(references, paper)), _NEWLINE)
-    return end
+def _labels(letter: str, count: int) -> pa.Array:
+    return pc.binary_join_element_wise(letter, pa.array(np.arange(count)).cast(pa.string()), "")
 
 
-@step
-def _put_list(text: Text, end: int, letter: int, items: Indices) -> int:
-    for index, item in enumerate(items):
-        end = _put_number(text, _put(text, _put(text, end, _SEMICOLON) if index else end, letter), np.int64(item))
-    return end
-
-
-@step
-def _put_number(text: Text, end: int, number: int) -> int:
-    digits, above = 1, 10
-    while number >= above:
-        digits, above = digits + 1, 10 * above
-    for place in range(end + digits - 1, end - 1, -1):
-        text[place], number = _ZERO + number % 10, number // 10
-    return end + digits
-
-
-@step
-def _put(text: Text, end: int, character: int) -> int:
-    text[end] = character
-    return end + 1
+def _joined(lists: Lists, labels: pa.Array) -> pa.Array:
+    return pc.binary_join(pa.ListArray.from_arrays(lists.starts.astype(np.int32), labels.take(lists.items)), ";")

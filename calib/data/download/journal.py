@@ -2,26 +2,28 @@
 
 import gzip
 import hashlib
+import io
 import json
 import shutil
+import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
-from itertools import count
 from pathlib import Path
 from typing import Any, TextIO
 
 from platformdirs import user_cache_path
 
 from calib.atomic import written_whole
-from calib.data import limits
 from calib.data.download.api import RefusedError, Service, connect, get
-from calib.data.formats.openalex import COMPLETE, Work, authors_cut, short_id
+from calib.data.formats.openalex import LISTED_AUTHORS
+from calib.data.formats.openalex_json import COMPLETE, Work
+from calib.data.limits import SizeLimits
 from calib.data.options import OpenAlexQuery
 from calib.errors import InputError
 
-Get = Callable[[str, dict[str, str]], dict[str, Any]]
-Progress = Callable[[int, int], None]
+type Get = Callable[[str, dict[str, str]], dict[str, Any]]
+type Progress = Callable[[int, int], None]
 
 _FIELDS = "id,doi,title,publication_year,type,primary_location,biblio,authorships,referenced_works"
 _MOST_MISSING = 0.001  # the database changes while it is paged through, but only by a little
@@ -34,9 +36,13 @@ def download(
     cache: Path | None = None,
     service: Service | None = None,
 ) -> list[Path]:
-    """The files that hold the journal's works. `progress` gets the works fetched and their total.
+    """The files that hold the journal's works. A finished download is reused, so that a study keeps its numbers.
 
-    A finished download is never fetched again, so that a study keeps its numbers.
+    Args:
+        query: The journal, and perhaps its years.
+        progress: Gets the works fetched and their total, after each page.
+        cache: The folder for downloads, by default in the user's cache.
+        service: Where OpenAlex is, and how patient to be with it.
     """
     service = service or Service()
     wanted = f"primary_location.source.issn:{query.issn}"
@@ -45,7 +51,7 @@ def download(
     digest = hashlib.sha256(f"{service.url} {wanted} {_FIELDS}".encode()).hexdigest()[:12]
     folder = (cache or user_cache_path("coevolution-calib") / "openalex") / f"{query.issn}-{digest}"
     finished, pages = folder / "works.jsonl.gz", folder / "pages"
-    if finished.exists():
+    if _is_whole(finished):
         return [finished]
     try:
         pages.mkdir(parents=True, exist_ok=True)
@@ -69,9 +75,10 @@ class _IncompleteError(Exception):
 def _pages(get: Get, wanted: str, folder: Path) -> Iterator[dict[str, Any]]:
     """Each page in turn, from the cache where it is there."""
     cursor = "*"
-    for number in count():
-        path = folder / f"{number:06}.json.gz"
-        if path.exists():
+    while True:
+        # By cursor and not by number, so that a page fetched anew is never followed by another page's successor.
+        path = folder / f"{hashlib.sha256(cursor.encode()).hexdigest()[:24]}.json.gz"
+        if _is_whole(path):
             page = json.loads(gzip.decompress(path.read_bytes()))
         else:
             page = _fetch_page(get, wanted, cursor)
@@ -83,21 +90,30 @@ def _pages(get: Get, wanted: str, folder: Path) -> Iterator[dict[str, Any]]:
         cursor = page["next"]
 
 
+def _is_whole(path: Path) -> bool:
+    """Whether a gzipped file is there, and neither empty nor cut short, as a power cut may leave it."""
+    try:
+        with gzip.open(path) as file:
+            return file.seek(0, io.SEEK_END) > 0
+    except OSError, EOFError, zlib.error:
+        return False
+
+
 def _fetch_page(get: Get, wanted: str, cursor: str) -> dict[str, Any]:
     answer = get("/works", {"filter": wanted, "select": _FIELDS, "per_page": "100", "cursor": cursor})
     try:
         total, following, works = answer["meta"]["count"], answer["meta"]["next_cursor"], answer["results"]
     except KeyError, TypeError:
         raise InputError("OpenAlex's answer is not a page of works. Try again later.") from None
-    limits.check_records(total, f"OpenAlex, {wanted}")
+    SizeLimits().check_records(total, f"OpenAlex, {wanted}")
     return {"total": total, "next": following, "works": [_with_all_authors(get, work) for work in works]}
 
 
 def _with_all_authors(get: Get, work: Work) -> Work:
-    if not authors_cut(work):
+    if not work.get("is_authors_truncated") and len(work.get("authorships") or ()) != LISTED_AUTHORS:
         return work
     try:
-        whole = get(f"/works/{short_id(work['id'])}", {"select": "id,authorships"})
+        whole = get(f"/works/{work['id'].rpartition('/')[2]}", {"select": "id,authorships"})
     except RefusedError as error:
         if error.status == 404:  # merged away since it was listed; the account reports it as cut
             return work
@@ -107,11 +123,12 @@ def _with_all_authors(get: Get, work: Work) -> Work:
 
 def _join(pages: Iterator[dict[str, Any]], finished: Path, progress: Progress | None) -> None:
     seen: set[str] = set()
+    total = 0
     with _written_whole(finished) as file:
         for page in pages:
             file.writelines(json.dumps(work) + "\n" for work in page["works"])
             seen.update(work["id"] for work in page["works"])
-            total = page["total"]
+            total = max(total, page["total"])
             if progress:
                 progress(len(seen), total)
         if not seen:

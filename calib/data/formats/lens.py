@@ -1,42 +1,28 @@
 """Lens CSV, which has ids for works but not for authors."""
 
-from calib.data.record import Database, Record, author_line, lines, parse_doi, parse_year
-from calib.data.tables.layout import Layout
+import polars as pl
+
+from calib.data.kinds import TableFormat
+from calib.data.records import Database, as_records, items
+
+_COLUMNS = {
+    "id": "lensid",
+    "year": "publicationyear",
+    "authors": "authors",
+    "references": "references",
+    "doi": "doi",
+    "title": "title",
+    "types": "publicationtype",
+    "source": "sourcetitle",
+    "issn": "issns",
+    "volume": "volume",
+    "page": "startpage",
+}
 
 
-def _record(fields: dict[str, str]) -> Record:
-    get = fields.get
-    kind = get("type", "")
-    return Record(
-        Database.LENS,
-        fields["id"],
-        parse_year(get("year", "")),
-        "\n".join(map(author_line, filter(str.strip, get("authors", "").split(";")))),
-        lines(get("references", "").split(";")),
-        doi=parse_doi(get("doi", "")),
-        title=get("title", ""),
-        types=lines([kind, "article" if kind == "journal article" else ""]),
-        journals=lines([get("source"), *get("issn", "").split(";")]),
-        volume=get("volume", ""),
-        page=get("page", ""),
-    )
+def _records(fields: pl.DataFrame) -> pl.DataFrame:
+    types = pl.col("types").replace("journal article", "journal article\narticle")
+    return as_records(fields, Database.LENS, authors=items("authors"), references=items("references"), types=types)
 
 
-LAYOUT = Layout(
-    "Lens CSV",
-    [{"lensid"}],
-    {
-        "id": ["lensid"],
-        "year": ["publicationyear"],
-        "authors": ["authors"],
-        "references": ["references"],
-        "doi": ["doi"],
-        "title": ["title"],
-        "type": ["publicationtype"],
-        "source": ["sourcetitle"],
-        "issn": ["issns"],
-        "volume": ["volume"],
-        "page": ["startpage"],
-    },
-    _record,
-)
+TABLE = TableFormat("Lens CSV", ["lensid"], _COLUMNS, _records)

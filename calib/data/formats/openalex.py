@@ -1,149 +1,89 @@
-"""OpenAlex works: JSON (an array, API pages or one work a line) and the website's CSV."""
+"""What OpenAlex's website exports: CSV, under the API's names or its own headings, and tagged text."""
 
-import json
 import re
-from collections.abc import Iterator
-from itertools import chain, zip_longest
-from typing import Any, TextIO
+from typing import TextIO
 
-from calib.data.record import Database, Record, RecordError, author_line, lines, parse_doi, parse_year
-from calib.data.tables.layout import Layout
-from calib.errors import InputError
+import polars as pl
 
-Work = dict[str, Any]
+from calib.data.formats import wos
+from calib.data.kinds import TableFormat, TextFormat
+from calib.data.records import MISSING, Database, aligned, as_records, items, refuse
+
 LISTED_AUTHORS = 100  # list results stop here, not always with a flag
-COMPLETE = "authorships_complete"  # our mark on a work whose authors were fetched in full
-_NO_AUTHOR = {"A9999999999", "A5317838346", "None", "null"}  # the first two stand for unknown and deleted
+NAMELESS = "?"  # in place of a name, so that a list of one nameless author is not empty
+_UNKNOWN_AND_DELETED = ["A9999999999", "A5317838346"]
+COLUMNS = {
+    "id": "workid id",
+    "year": "publicationyear year",
+    "author_ids": "authorshipsauthorid authorids",
+    "authors": "authorshipsauthordisplayname author authors",
+    "raw_names": "authorshipsrawauthorname",
+    "cut": "isauthorstruncated",
+    "complete": "authorshipscomplete",
+    "xpac": "isxpac",
+    "references": "referencedworks cites",
+    "doi": "doi",
+    "title": "title displayname",
+    "types": "type",
+    "source": "primarylocationsourcedisplayname source",
+    "issn": "primarylocationsourceissn primarylocationsourceissnl issn",
+    "volume": "bibliovolume",
+    "page": "bibliofirstpage",
+}
 
 
-def short_id(address: str | None) -> str:
-    return (address or "").strip().rpartition("/")[2]
-
-
-def authors_cut(work: Work) -> bool:
-    listed = len(work.get("authorships") or ())
-    return not work.get(COMPLETE) and (bool(work.get("is_authors_truncated")) or listed == LISTED_AUTHORS)
-
-
-def _record(work: Work) -> Record:
-    work_id = short_id(work.get("id"))
-    if not re.fullmatch(r"W\d+", work_id) or not {"authorships", "referenced_works"} & work.keys():
-        raise RecordError(
-            "not an OpenAlex work, which has an id such as W123, authorships and referenced_works. "
-            "No other JSON is read: save other data as a table with id, year, authors and references."
-        )
-    source = (work.get("primary_location") or {}).get("source") or {}
-    biblio = work.get("biblio") or {}
-    references = work.get("referenced_works") or ()
-    authorships = enumerate(work.get("authorships") or ())
-    return Record(
+def records(fields: pl.DataFrame) -> pl.DataFrame:
+    """Records from the fields of `COLUMNS`, with lists joined by `|`. `Cites` may be a count, which is passed over."""
+    work = pl.col("id").str.to_uppercase().str.extract("W[0-9]+$", 0)
+    problem = "'{id}' is not the id of an OpenAlex work, such as W123. Give the export as it came."
+    refuse(fields, pl.col("id").is_not_null() & work.is_null(), problem)
+    flags = pl.col("cut", "complete", "xpac").str.contains("(?i)^(?:true|1)$").fill_null(False)
+    fields = _with_teams(fields).with_columns(flags)
+    return as_records(
+        fields,
         Database.OPENALEX,
-        work_id,
-        parse_year(str(work.get("publication_year") or "").strip()),
-        "\n".join(_author(authorship, f"{work_id}#{position}") for position, authorship in authorships),
-        lines(map(short_id, references)),
-        doi=parse_doi(work.get("doi") or ""),
-        title=work.get("title") or work.get("display_name") or "",
-        types=work.get("type") or "",
-        journals=lines([source.get("display_name"), source.get("issn_l"), *(source.get("issn") or ())]),
-        volume=str(biblio.get("volume") or ""),
-        page=str(biblio.get("first_page") or ""),
-        authors_cut=authors_cut(work),
+        id=work,
+        references=pl.col("references").str.to_uppercase().str.extract_all("W[0-9]+"),
+        authors_cut=~pl.col("complete") & (pl.col("cut") | (pl.col("authors").list.len() == LISTED_AUTHORS)),
     )
 
 
-def _author(authorship: Work, place: str) -> str:
-    """An author with neither id nor name is called by their place, so that they merge with nobody."""
-    author = authorship.get("author") or {}
-    author_id, name = short_id(author.get("id")), author.get("display_name")
-    if author_id in _NO_AUTHOR:
-        author_id, name = "", None
-    return author_line(name or authorship.get("raw_author_name") or place, author_id)
-
-
-def _row_record(fields: dict[str, str]) -> Record:
-    get = fields.get
-    ids, names, raw_names, issns, references = (
-        fields[column].split("|") if get(column) else []
-        for column in ("author_ids", "names", "raw_names", "issn", "references")
+def _with_teams(fields: pl.DataFrame) -> pl.DataFrame:
+    lists = ("authors", "author_ids", "raw_names")
+    teams = aligned(fields.select("number", pl.col(lists).str.split("|")), *lists).explode(lists)
+    text = pl.col("authors", "raw_names")
+    teams = teams.with_columns(text.str.strip_chars(), pl.col("author_ids").str.extract("[Aa][0-9]+", 0))
+    teams = teams.with_columns(
+        pl.when(~text.is_in([*MISSING, NAMELESS])).then(text).name.keep(), pl.col("author_ids").str.to_uppercase()
     )
-    authorships = [
-        {"author": {"id": author_id, "display_name": name}, "raw_author_name": raw_name}
-        for author_id, name, raw_name in zip_longest(ids, names, raw_names)
-    ]
-    work = {
-        **fields,
-        "authorships": authorships,
-        "referenced_works": references,
-        "is_authors_truncated": get("cut", "").lower() == "true",
-        "primary_location": {"source": {"display_name": get("source"), "issn": issns}},
-        "biblio": {"volume": get("volume"), "first_page": get("page")},
-    }
-    return _record(work)
+    known = ~pl.col("author_ids").is_in(_UNKNOWN_AND_DELETED).fill_null(False)
+    teams = teams.select(
+        "number",
+        authors=pl.coalesce(pl.when(known).then("authors"), "raw_names"),
+        author_ids=pl.when(known).then("author_ids"),
+    )
+    teams = teams.set_sorted("number").group_by("number").agg("authors", "author_ids")
+    return fields.drop(lists).join(teams, on="number", how="left", maintain_order="left")
 
 
-LAYOUT = Layout(
-    "OpenAlex CSV",
-    [{"id", "authorshipsauthorid"}, {"id", "authorshipsauthordisplayname"}, {"id", "referencedworks"}],
-    {
-        "id": ["id"],
-        "publication_year": ["publicationyear"],
-        "author_ids": ["authorshipsauthorid"],
-        "names": ["authorshipsauthordisplayname"],
-        "raw_names": ["authorshipsrawauthorname"],
-        "cut": ["isauthorstruncated"],
-        "references": ["referencedworks"],
-        "doi": ["doi"],
-        "title": ["title", "displayname"],
-        "type": ["type"],
-        "source": ["primarylocationsourcedisplayname"],
-        "issn": ["primarylocationsourceissn", "primarylocationsourceissnl"],
-        "volume": ["bibliovolume"],
-        "page": ["bibliofirstpage"],
-    },
-    _row_record,
-)
+def _read_text(text: TextIO) -> pl.DataFrame:
+    """Web of Science's tags, with `RI Jane Doe/https://openalex.org/A1, ...` for the authors who have an id."""
+    fields = wos.tagged_fields(text, wos.TAGS | {"author_ids": "RI"})
+    fields = fields.with_columns(items(pl.coalesce("full_names", "authors"), "\r").alias("authors"))
+    ids = [_ids_of(names or [], pairs or "") for names, pairs in fields.select("authors", "author_ids").iter_rows()]
+    fields = fields.with_columns(pl.col("authors").list.join("|"), author_ids=pl.Series(ids, dtype=pl.String))
+    return records(fields.with_columns(pl.lit(None, pl.String).alias(name) for name in COLUMNS if name not in fields))
 
 
-def is_json(head: str) -> bool:
-    return re.match(r'\s*(\{\s*["}]|\[\s*[{\]])', head) is not None
+def _ids_of(names: list[str], pairs: str) -> str | None:
+    ids: dict[str, list[str]] = {}
+    for name, author_id in re.findall(r"(?:^|, )(.*?)/(?:https://openalex.org/)?(A\d+)(?=, |$)", pairs):
+        ids.setdefault(name.strip(), []).append(author_id)
+    return "|".join(ids[name].pop(0) if ids.get(name) else "" for name in names) or None
 
 
-def read_json(text: TextIO, name: str) -> Iterator[Record]:
-    works = chain.from_iterable(map(_works, _documents(text, name)))
-    for number, work in enumerate(works, 1):
-        try:
-            yield _record(work)
-        except RecordError as error:
-            raise InputError(f"{name}, record {number}: {error}") from error
-        except (AttributeError, TypeError) as error:
-            raise InputError(
-                f"{name}, record {number}: not shaped like an OpenAlex work. Use the JSON as it came."
-            ) from error
-
-
-def _works(document: Any) -> Iterator[Any]:
-    if isinstance(document, dict) and "results" in document:
-        document = document["results"]
-    if isinstance(document, list):
-        yield from chain.from_iterable(map(_works, document))
-    else:
-        yield document
-
-
-def _documents(text: TextIO, name: str) -> Iterator[Any]:
-    """The JSON values that follow each other in the text. JSON Lines is never held whole."""
-    first = text.readline()
-    one_a_line = first.startswith("{") and first.rstrip().endswith("}") and first.count("{") == first.count("}")
-    decoder, gap = json.JSONDecoder(), re.compile(r"[^\s\ufeff]")
-    for line, piece in enumerate(chain([first], text) if one_a_line else [first + text.read()]):
-        end = 0
-        while start := gap.search(piece, end):
-            try:
-                document, end = decoder.raw_decode(piece, start.start())
-            except json.JSONDecodeError as error:
-                raise InputError(
-                    f"{name}, line {line + (1 if one_a_line else error.lineno)}: the JSON is cut short or "
-                    f"damaged ({error.msg}). Download it again."
-                ) from error
-            yield document
+_BY_API_NAMES = ["id authorshipsauthorid", "id authorshipsauthordisplayname", "id referencedworks"]
+_BY_HEADINGS = ["workid author", "workid cites", "author authorids", "author citationcount", "author title cites"]
+TABLE = TableFormat("OpenAlex CSV", _BY_API_NAMES, COLUMNS, records, joiner="|")
+WEBSITE = TableFormat("OpenAlex CSV", [*_BY_HEADINGS, "workid authorids"], COLUMNS, records, joiner="|")
+TEXT = TextFormat("OpenAlex text", r"(?i:^FN OpenAlex)", _read_text)

@@ -1,63 +1,76 @@
 """Scopus CSV, in its layouts since 2016."""
 
-import re
 from dataclasses import replace
-from itertools import zip_longest
 
-from calib.data.record import Database, Record, author_line, lines, parse_doi, parse_year
-from calib.data.tables.layout import Layout
+import polars as pl
 
-_INITIALS = r"(?:-?[^\W\d]{1,2}\.[- ]?)+"
+from calib.data.kinds import TableFormat
+from calib.data.records import Database, as_records, items, refuse
+
+CUT_AT = 10  # references, in some exports
+_INITIALS = r"(?:-?\pL{1,2}\.[- ]?)+"
 _SUFFIX = r"(?:Jr|Sr|I{2,3}|IV)\.?"
-_AUTHOR = re.compile(r"[^\d,:/]{2,40}+(?:, [^\d,:/]{1,25}+)?")
+_AUTHOR = r"[^0-9,:;/\s][^0-9,:;/]{1,39}(?:, [^0-9,:;/]{1,25})?"
+# References are joined by `; `, and in the newest layout so are the authors within one.
+_REFERENCE = rf"(?:{_AUTHOR};\s)*[^;\s](?:[^;]|;\S)*"
+_COLUMNS = {
+    "id": "eid",
+    "year": "year",
+    "authors": "authors",
+    "full_names": "authorfullnames",
+    "author_ids": "authorsid authorids",
+    "references": "references",
+    "doi": "doi",
+    "title": "title",
+    "types": "documenttype",
+    "source": "sourcetitle",
+    "abbreviation": "abbreviatedsourcetitle",
+    "issn": "issn",
+    "volume": "volume",
+    "page": "pagestart",
+    "article_number": "artno",
+}
 
 
-def _record(fields: dict[str, str]) -> Record:
-    get = fields.get
-    short_names = _names(get("authors", ""))
-    return Record(
+def records(fields: pl.DataFrame) -> pl.DataFrame:
+    """Records from the fields of a Scopus export, in any of its forms."""
+    short, ids, full = pl.col("authors"), pl.col("ids"), pl.col("full_names")
+    fields = fields.with_columns(
+        _names(short),
+        pl.col("references").str.extract_all(_REFERENCE),
+        ids=pl.col("author_ids").str.replace(r"\.0$", "").str.extract_all("[0-9]+"),
+        named=full.str.extract_all(r"\([0-9]+\)").list.eval(pl.element().str.strip_chars("()")),
+    )
+    all_named = (pl.col("named").list.len() >= pl.max_horizontal(short.list.len(), 1)).fill_null(False)
+    rounded = ~all_named & pl.col("author_ids").str.contains(r"(?i)[0-9]E\+")
+    refuse(fields, rounded, "a spreadsheet has rounded the author id to '{author_ids}'. Give the export as it came.")
+    one_person = (ids.list.len() == 1) & (short.list.len() == 2)  # `Doe, Jane`
+    short = pl.when(one_person).then(short.list.join(", ").repeat_by(1)).otherwise(short)
+    lengths = fields["references"].list.len()
+    return as_records(
+        fields,
         Database.SCOPUS,
-        get("id", ""),
-        parse_year(get("year", "")),
-        _authors(short_names, get("full_names", ""), get("author_ids", "")),
-        _references(get("references", "")),
-        doi=parse_doi(get("doi", "")),
-        title=get("title", ""),
-        types=get("type", ""),
-        journals=lines([get("source"), get("abbreviation"), *get("issn", "").split(";")]),
-        volume=get("volume", ""),
-        page=get("page", ""),
-        article_number=get("article_number", ""),
-        short_name=short_names[0] if short_names else "",
+        id=pl.col("id").str.to_lowercase(),
+        authors=pl.when(all_named).then(items(full.str.replace_all(r"\([0-9]+\)", ""))).otherwise(short),
+        # A name without an id shifts the rest, but the set of ids, which is what counts, stays right.
+        author_ids=pl.when(all_named).then("named").otherwise(ids),
+        first_author=pl.col("authors").list.first(),
+        references_cut=pl.lit((lengths >= CUT_AT) & _are_cut(lengths)),
     )
 
 
-def _names(cell: str) -> list[str]:
+def _names(cell: pl.Expr) -> pl.Expr:
     """Split `Doe J., Roe K.`, `Doe, J., Roe, K.`, `Doe J.; Roe K.` or `Doe, J.; Roe, K.`."""
-    between = ";" if ";" in cell else rf",(?!\s*(?:{_INITIALS}|{_SUFFIX})(?: {_SUFFIX})?\s*(?:,|$))"
-    return lines(re.split(between, " ".join(cell.split()))).splitlines()
+    by_commas = pl.when(~cell.str.contains(";", literal=True)).then(cell).str.replace_all(",", ",;")
+    rest_of_name = rf";(\s*(?:{_INITIALS}|{_SUFFIX})(?: {_SUFFIX})?\s*(?:,|$))"
+    return items(pl.coalesce(by_commas.str.replace_all(rest_of_name, "$1").str.replace_all(",;", ";"), cell))
 
 
-def _authors(short_names: list[str], full_names: str, id_cell: str) -> str:
-    named = re.findall(r"([^;]+)\((\d+)\)\s*(?:;|$)", full_names)
-    if len(named) >= len(short_names) and named:
-        return "\n".join(author_line(name, author_id) for name, author_id in named)
-    ids = [item.strip() for item in id_cell.split(";") if item.strip().isdecimal()]
-    if len(ids) == 1 and len(short_names) == 2:  # `Doe, Jane`
-        short_names = [", ".join(short_names)]
-    # A name without an id shifts the rest, but the set of ids, which is what counts, stays right.
-    return "\n".join(author_line(*author) for author in zip_longest(short_names, ids, fillvalue=""))
-
-
-def _references(cell: str) -> str:
-    """One reference a line. The newest layout also puts `; ` between the authors of one reference."""
-    references, authors = [], []
-    for piece in cell.replace("\n", " ").split("; "):
-        authors.append(piece)
-        if not _AUTHOR.fullmatch(piece):
-            references.append(", ".join(authors))
-            authors = []
-    return lines([*references, ", ".join(authors)])
+def _are_cut(lengths: pl.Series) -> bool:
+    """Whole lists thin out gradually; cut ones pile up at the limit. A stray `; ` makes a few look longer."""
+    at_limit, longer = (lengths == CUT_AT).sum(), (lengths > CUT_AT).sum()
+    just_below = lengths.is_between(CUT_AT - 2, CUT_AT - 1).sum()
+    return at_limit >= max(5, 10 * longer, 2 * just_below)
 
 
 def _realign(headings: list[str], row: list[str]) -> list[str]:
@@ -68,29 +81,5 @@ def _realign(headings: list[str], row: list[str]) -> list[str]:
     return row[: funding[-1]] + row[funding[-1] + len(row) - len(headings) :]
 
 
-LAYOUT = Layout(
-    "Scopus CSV",
-    [{"eid", "authors"}, {"authorsid"}],
-    {
-        "id": ["eid"],
-        "year": ["year"],
-        "authors": ["authors"],
-        "full_names": ["authorfullnames"],
-        "author_ids": ["authorsid", "authorids"],
-        "references": ["references"],
-        "doi": ["doi"],
-        "title": ["title"],
-        "type": ["documenttype"],
-        "source": ["sourcetitle"],
-        "abbreviation": ["abbreviatedsourcetitle"],
-        "issn": ["issn"],
-        "volume": ["volume"],
-        "page": ["pagestart"],
-        "article_number": ["artno"],
-    },
-    _record,
-    realign=_realign,
-)
-
-# An export made without ids. A plain table can have these columns too, so this is tried after it.
-WITHOUT_IDS = replace(LAYOUT, signatures=[{"authors", "title", "year", "sourcetitle"}])
+TABLE = TableFormat("Scopus CSV", ["eid authors", "authorsid"], _COLUMNS, records, realign=_realign)
+WITHOUT_IDS = replace(TABLE, signatures=["authors title year sourcetitle"])

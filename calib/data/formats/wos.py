@@ -1,113 +1,118 @@
 """Web of Science: plain text, tab-delimited and Excel exports."""
 
-import re
-from collections.abc import Iterator
-from dataclasses import replace
+from collections.abc import Iterator, Mapping
 from typing import TextIO
 
-from calib.data.record import Database, Record, RecordError, author_line, lines, parse_doi, parse_year
-from calib.data.tables.layout import Layout
-from calib.errors import InputError
+import polars as pl
 
-# The field tags that matter here, each with its heading in the Excel export.
-_HEADINGS = {
-    "UT": "utuniquewosid",
-    "AU": "authors",
-    "AF": "authorfullnames",
-    "PY": "publicationyear",
-    "EA": "earlyaccessdate",
-    "CR": "citedreferences",
-    "DI": "doi",
-    "TI": "articletitle",
-    "DT": "documenttype",
-    "SO": "sourcetitle",
-    "J9": "journalabbreviation",
-    "JI": "journalisoabbreviation",
-    "SN": "issn",
-    "EI": "eissn",
-    "VL": "volume",
-    "BP": "startpage",
-    "AR": "articlenumber",
+from calib.data.kinds import TableFormat, TextFormat, cleaned
+from calib.data.records import Database, RecordError, as_records, items, refuse
+
+# Each field's tag, and its heading in the Excel export.
+_FIELDS = {
+    "id": ("UT", "utuniquewosid"),
+    "authors": ("AU", "authors"),
+    "full_names": ("AF", "authorfullnames"),
+    "year": ("PY", "publicationyear"),
+    "early_access": ("EA", "earlyaccessdate"),
+    "references": ("CR", "citedreferences"),
+    "doi": ("DI", "doi"),
+    "title": ("TI", "articletitle"),
+    "types": ("DT", "documenttype"),
+    "source": ("SO", "sourcetitle"),
+    "abbreviation": ("J9", "journalabbreviation"),
+    "iso_abbreviation": ("JI", "journalisoabbreviation"),
+    "issn": ("SN", "issn"),
+    "eissn": ("EI", "eissn"),
+    "volume": ("VL", "volume"),
+    "page": ("BP", "startpage"),
+    "article_number": ("AR", "articlenumber"),
 }
-_LISTS = ("AU", "AF", "CR")
-_FIELD = rf"\n(PT|{'|'.join(_HEADINGS)})\b(.*+(?:\n[ \t].*+|\n(?=\n|[ \t]))*+)"
-_RECORD_END = r"\nER[ \t]*(?=\n)"
+TAGS = {field: tag for field, (tag, _) in _FIELDS.items()}
 
 
-def _record(fields: dict[str, str]) -> Record:
-    """From stripped fields, in which authors and references are one a line."""
-    get = fields.get
-    early_access = re.search(r"\d{4}", get("EA", ""))
-    return Record(
+def records(fields: pl.DataFrame, between_names: str, between_references: str) -> pl.DataFrame:
+    """Records from the fields of `TAGS`, in any of Web of Science's forms."""
+    return as_records(
+        fields,
         Database.WOS,
-        re.sub("^(WOS|ISI):", "WOS:", get("UT", "")),
-        parse_year(get("PY") or (early_access[0] if early_access else "")),
-        "\n".join(map(author_line, (get("AF") or get("AU", "")).splitlines())),
-        get("CR", ""),
-        doi=parse_doi(get("DI", "")),
-        title=_unwrapped(get("TI", "")),
-        types=lines(_unwrapped(get("DT", "")).split(";")),
-        journals=lines([_unwrapped(get("SO", "")), get("J9"), get("JI"), get("SN"), get("EI")]),
-        volume=get("VL", ""),
-        page=get("BP", ""),
-        article_number=get("AR", "").rpartition(" ")[2],
-        short_name=get("AU", "").partition("\n")[0],
+        id=pl.col("id").str.to_uppercase().str.replace("^ISI:", "WOS:"),
+        year=pl.coalesce("year", pl.col("early_access").str.extract("[0-9]{4}", 0)),
+        authors=items(pl.coalesce("full_names", "authors"), between_names),
+        first_author=pl.col("authors").str.extract(f"^[^{between_names}]+", 0),
+        references=items("references", between_references),
+        article_number=pl.col("article_number").str.extract(r"\S+$", 0),
     )
 
 
-def _unwrapped(text: str) -> str:
-    return " ".join(text.split())
+def spaced_references(fields: pl.DataFrame) -> pl.DataFrame:
+    """Join references by `; `, as the databases do, where another program has left the space out."""
+    references = fields["references"]
+    if references.str.contains("; ", literal=True).sum() >= references.str.contains(r";[^\s0-9]").sum():
+        return fields
+    # Many an older DOI ends like `3.0.CO;2-9`.
+    return fields.with_columns(references.str.replace_all(";", "; ").str.replace_all(r"(?i)(CO;) (2-)", "$1$2"))
 
 
-def _row_record(fields: dict[str, str]) -> Record:
-    # A DOI may hold a semicolon, but never one followed by a space.
-    lists = {tag: fields[tag].replace("; " if tag == "CR" else ";", "\n") for tag in _LISTS if tag in fields}
-    return _record(fields | lists)
+def table_records(fields: pl.DataFrame) -> pl.DataFrame:
+    return records(spaced_references(fields), ";", "; ")
 
 
-TAGGED = Layout(
+def tagged_fields(text: TextIO, tags: Mapping[str, str]) -> pl.DataFrame:
+    """The fields with these tags. A field is a line that starts with its tag, and the indented lines after it."""
+    number, tag = pl.col("number"), pl.col("tag")
+    lines = pl.concat(_tagged_lines(block, ["PT", "ER", *tags.values()]) for block in _blocks(text))
+    lines = lines.with_columns(number=(tag == "ER").cum_sum() + (tag != "ER"))
+    fields = lines.filter(tag == "ER").select(number)
+    unclosed = lines.filter(number > len(fields))
+    if len(unclosed):
+        problem = "no closing ER line, so the file is cut short. Export it again, or delete that record."
+        raise RecordError(len(fields) + 1, problem, "".join(unclosed.filter(tag == "TI")["text"])[:60])
+    names = {code: name for name, code in tags.items()}
+    for (code,), values in lines.partition_by("tag", as_dict=True, include_key=False).items():
+        refuse(values, number.diff() == 0, "it runs into the next record without a closing ER line. Export it again.")
+        if len(values) < len(fields):
+            values = fields.select(number).join(values, on="number", how="left", maintain_order="left")
+        fields = fields.with_columns(values["text"].alias(names.get(code, code)))
+    return cleaned(fields, tags).with_columns(pl.col("title", "types", "source").str.replace_all("\r", " "))
+
+
+def _blocks(text: TextIO) -> Iterator[str]:
+    """The text in pieces that each end with a record."""
+    block = text.read(2**22)
+    while block:
+        rest = [text.readline()]
+        for line in iter(text.readline, ""):
+            rest.append(line)
+            if line.rstrip() == "ER":
+                break
+        yield block + "".join(rest)
+        block = text.read(2**22)
+
+
+def _tagged_lines(block: str, tags: list[str]) -> pl.DataFrame:
+    """Each field's `tag` and `text`, in which a carriage return stands for a line break."""
+    line = pl.col("line")
+    lines = pl.select(line=pl.lit(block).str.replace_all(r"\n+[ \t]+", "\r").str.split("\n").explode())
+    tag = line.str.head(3).str.strip_chars_end().cast(pl.Enum(tags), strict=False)
+    return lines.with_columns(tag=tag).drop_nulls().select("tag", text=line.str.slice(3))
+
+
+TEXT = TextFormat(
+    "Web of Science plain text",
+    r"\A\s*FN .*\s+VR |^PT [A-Z] *\n+[A-Z][A-Z\d]\b",
+    lambda text: records(tagged_fields(text, TAGS), "\r", "\r"),
+)
+TAGGED = TableFormat(
     "Web of Science table",
-    [{"pt", "au"}, {"ut", "au"}, {"ut", "af"}],
-    {tag: [tag.lower()] for tag in _HEADINGS},
-    _row_record,
+    ["pt au", "ut au", "ut af"],
+    {field: tag.lower() for field, tag in TAGS.items()},
+    table_records,
     quoted=False,
 )
-EXCEL = replace(
-    TAGGED,
-    name="Web of Science Excel export",
-    signatures=[{"utuniquewosid"}, {"authorfullnames", "publicationyear"}],
-    columns={tag: [heading] for tag, heading in _HEADINGS.items()},
-    quoted=True,
+EXCEL = TableFormat(
+    "Web of Science Excel export",
+    ["utuniquewosid", "authorfullnames publicationyear"],
+    {field: heading for field, (_, heading) in _FIELDS.items()},
+    table_records,
 )
-
-
-def is_plain_text(head: str) -> bool:
-    return re.search(r"\A\s*FN .*\s+VR |^PT [A-Z] *\n+[A-Z][A-Z\d]\b", head, re.MULTILINE) is not None
-
-
-def read_plain_text(text: TextIO, name: str) -> Iterator[Record]:
-    """Records are lines that start with a tag, or with spaces to go on with the field, down to `ER`."""
-    record_end, field = re.compile(_RECORD_END), re.compile(_FIELD)
-    rest, number = "\n", 0
-    while block := text.read(2**20):
-        line = text.readline().removesuffix("\n")
-        *closed, rest = record_end.split(f"{rest}{block}{line}\n")
-        for body in closed:
-            number += 1
-            try:
-                yield _record(_fields(field.findall(body)))
-            except RecordError as error:
-                raise InputError(f"{name}, record {number}: {error}") from error
-    if re.search(r"^(?!EF|FN|VR)[A-Z]", rest, re.MULTILINE):
-        title = _unwrapped(dict(field.findall(rest)).get("TI", "no title yet"))
-        raise InputError(
-            f"{name}, record {number + 1} ({title[:60]}): no closing ER line, so the file is cut short. "
-            "Export it again, or delete that record."
-        )
-
-
-def _fields(pairs: list[tuple[str, str]]) -> dict[str, str]:
-    fields = {tag: value.strip() for tag, value in pairs}
-    if len(fields) < len(pairs):
-        raise RecordError("it runs into the next record without a closing ER line. Export the file again.")
-    return fields

@@ -1,204 +1,115 @@
 """Which names and ids are one person."""
 
-from collections import defaultdict
-from collections.abc import Hashable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
-from itertools import chain, count
-from typing import NamedTuple
+from collections.abc import Mapping
 
 import numpy as np
-from numpy.typing import NDArray
+import polars as pl
 
-from calib.data.names import Name, parse_name
-from calib.data.record import MISSING
+from calib.data.account import AuthorCounts
+from calib.data.linking.namesakes import merge_namesakes
+from calib.data.names import parse_names
+from calib.data.records import MISSING, aligned
 
-_PLACEHOLDERS = {
-    "[anonymous]",
-    "anonymous",
-    "anon",
-    "anon.",
-    "[no author name available]",
-    "unknown",
-    "unknown author",
-    "et al",
-    "et al.",
-}
+_PLACEHOLDER = r"(?i)^(?:\[?anonymous\]?|anon\.?|\[no author name available\]|unknown(?: author)?|et al\.?)$"
+_ID, _NAME = pl.col("id"), pl.col("name")
 
 
-@dataclass(frozen=True)
-class AuthorCounts:
-    without_id: int  # distinct spellings
-    matched_to_an_id: int  # of those, the full names that exactly one id goes by
-    initials_merged: int
-    initials_ambiguous: int
-    placeholders: int  # authorships such as [Anonymous]
-    repeated_on_a_paper: int
-    aliases_used: int
-    aliases_unused: list[str]
+def identify_authors(papers: pl.DataFrame, by: str, aliases: Mapping[str, str]) -> tuple[pl.DataFrame, AuthorCounts]:
+    """Number the people on these papers by their first appearance.
 
+    Args:
+        papers: Each `paper`'s `authors` and `author_ids`.
+        by: What tells people apart: `id`, `name` or `initials`.
+        aliases: Names or ids, each with the one that it stands for.
 
-class Authorships(NamedTuple):
-    paper: NDArray[np.int64]
-    author: NDArray[np.int64]  # numbered by first appearance
-    counts: AuthorCounts
+    Returns:
+        Each distinct `paper` and `author` in the order of listing, and the account of them.
+    """
+    listed, spellings = _spellings(papers)
+    placeholder = (_NAME.str.contains(_PLACEHOLDER) | _NAME.is_in(MISSING)).fill_null(False)
+    spellings = spellings.with_columns(placeholder=placeholder).with_columns(
+        id=pl.when(~pl.col("placeholder") | (_ID != _NAME)).then(_ID),
+        name=pl.when(~pl.col("placeholder")).then(_NAME),
+    )
+    without_id = spellings.select((_ID.is_null() & _NAME.is_not_null()).sum()).item()
+    spellings, used = _apply_aliases(spellings, aliases, exact=by == "id")
+    spellings = _with_people(spellings, by)
+    matched = merged = ambiguous = 0
+    if "surname" in spellings:
+        spellings, matched, merged, ambiguous = merge_namesakes(spellings, listed, merge_initials=by != "initials")
 
-
-class _Spellings(NamedTuple):
-    """Each distinct way in which an author is listed. An author without an id has an empty one."""
-
-    ids: list[str]
-    names: list[str]
-
-
-def identify_authors(teams: Sequence[str], by: str, aliases: Mapping[str, str]) -> Authorships:
-    """Number the people in these `Record.authors`, told apart `by` id, name or initials."""
-    numbers: defaultdict[str, int] = defaultdict(count().__next__)
-    listed = chain.from_iterable(team.split("\n") for team in teams)
-    spelling = np.fromiter(map(numbers.__getitem__, listed), np.int64)
-    paper = np.repeat(np.arange(len(teams)), [team.count("\n") + 1 for team in teams])
-    spellings = _split(numbers)
-    del numbers
-    without_id = sum(1 for id_, name in zip(*spellings, strict=True) if name and not id_ and _is_named(name))
-    placeholder = np.array([bool(name) and not _is_named(name) for name in spellings.names], bool)
-    used = _apply_aliases(spellings, aliases, exact=by == "id")
-    people, names = _people(spellings, by)
-    matched = _adopt_ids(people, names)
-    merged, ambiguous = _merge_initials(people, names, paper, spelling) if by != "initials" else (0, 0)
-
-    first_seen: defaultdict[Hashable, int] = defaultdict(count().__next__, {None: -1})
-    author = np.fromiter(map(first_seen.__getitem__, people), np.int64)[spelling]
-    nobody = author < 0
-    paper, author = paper[~nobody], author[~nobody]
+    # Spellings are numbered by first appearance, so a person's first spelling gives their rank.
+    first = spellings.select(pl.when(pl.col("person").is_not_null()).then(pl.col("spelling").min().over("person")))
+    is_first = first.to_series() == spellings["spelling"]
+    author = (is_first.fill_null(False).cum_sum() - 1).gather(first.to_series())
+    named = listed.select("paper", author=author.gather(listed["spelling"])).drop_nulls()
+    distinct = _without_repeats(named)
     counts = AuthorCounts(
         without_id=without_id,
         matched_to_an_id=matched,
         initials_merged=merged,
         initials_ambiguous=ambiguous,
-        placeholders=int(placeholder[spelling[nobody]].sum()),
-        repeated_on_a_paper=int((np.diff(np.sort(paper << 32 | author)) == 0).sum()),
+        placeholders=len(listed) - len(named),
+        repeated_on_a_paper=len(named) - len(distinct),
         aliases_used=len(used),
         aliases_unused=sorted(aliases.keys() - used),
     )
-    return Authorships(paper, author, counts)
+    return distinct, counts
 
 
-def _split(lines: Iterable[str]) -> _Spellings:
-    ids, names = [], []
-    for line in lines:
-        author_id, tab, name = line.partition("\t")
-        if not tab:
-            name = " ".join(line.split()) if " " in line or not line.isascii() else line
-            author_id = name if _is_named(name) else ""
-        ids.append(author_id)
-        names.append(name)
-    return _Spellings(ids, names)
+def _without_repeats(pairs: pl.DataFrame) -> pl.DataFrame:
+    keys = pairs["paper"].to_numpy().astype(np.int64) << 32 | pairs["author"].to_numpy()
+    order = np.argsort(keys, kind="stable")  # nearly sorted already, so much faster than hashing
+    first = np.ones(len(keys), bool)
+    first[order[1:]] = np.diff(keys[order]) > 0
+    return pairs.filter(first)
 
 
-def _is_named(name: str) -> bool:
-    return bool(name) and name.lower() not in _PLACEHOLDERS and name not in MISSING
+def _spellings(papers: pl.DataFrame) -> tuple[pl.DataFrame, pl.DataFrame]:
+    """Each `paper` and `spelling` that is listed; and each distinct spelling's `id` and `name`."""
+    teams = papers.select("paper", name="authors", id="author_ids").filter(_NAME.is_not_null() | _ID.is_not_null())
+    if teams["id"].count():
+        listed = aligned(teams, "name", "id").explode("name", "id")
+    else:
+        listed = teams.with_columns(id=pl.lit(None, pl.String)).explode("name")
+    listed = listed.with_row_index("row")
+    nameless = listed.filter(_ID.is_null(), _NAME.is_null())["row"]
+    if len(nameless):  # they are called by their place, so that they merge with nobody
+        listed = listed.with_columns(listed["name"].scatter(nameless, "#" + nameless.cast(pl.String)))
+    names_suffice = listed["id"].count() == 0 or listed["id"].equals(listed["name"])
+    first = listed.select(pl.col("row").first().over("name" if names_suffice else ["id", "name"])).to_series()
+    is_first = first == listed["row"]
+    spellings = listed.select("id", "name").filter(is_first).with_row_index("spelling")
+    spellings = spellings.with_columns(_NAME.str.replace_all(r"\s\s+|[\s--\x20]", " "))
+    return listed.select("paper", spelling=(is_first.cum_sum() - 1).gather(first)), spellings
 
 
-def _apply_aliases(spellings: _Spellings, aliases: Mapping[str, str], *, exact: bool) -> set[str]:
+def _apply_aliases(
+    spellings: pl.DataFrame, aliases: Mapping[str, str], *, exact: bool
+) -> tuple[pl.DataFrame, set[str]]:
     """Respell each alias as its author, and return those met. If `exact`, a table's labels are not parsed."""
     if not aliases:
-        return set()
-    ids, names = spellings
+        return spellings, set()
+    ids, names = spellings["id"].to_list(), spellings["name"].to_list()
     name_of = dict(zip(ids, names, strict=True))
-    by_name = {parse_name(alias)[:2]: alias for alias in aliases}
+    by_name = dict(zip(parse_names(pl.Series(list(aliases))).drop("initials").iter_rows(), aliases, strict=True))
     used = set()
-    for position, (author_id, name) in enumerate(zip(ids, names, strict=True)):
-        label = exact and author_id == name
-        alias = author_id if author_id in aliases or label else by_name.get(parse_name(name)[:2])
+    for position, parsed in enumerate(parse_names(spellings["name"]).drop("initials").iter_rows()):
+        is_label = exact and ids[position] == names[position]
+        alias = ids[position] if ids[position] in aliases or is_label else by_name.get(parsed)
         if alias is not None and alias in aliases:
             author = aliases[alias]
-            ids[position] = author if label or author in name_of else ""
+            ids[position] = author if is_label or author in name_of else None
             names[position] = name_of.get(author, author)
             used.add(alias)
-    return used
+    return spellings.with_columns(id=pl.Series(ids, dtype=pl.String), name=pl.Series(names, dtype=pl.String)), used
 
 
-def _people(spellings: _Spellings, by: str) -> tuple[list[Hashable], dict[int, Name]]:
-    """For each spelling an id (a string), a name (a pair) or None; and the parsed names, if needed."""
-    people: list[Hashable] = [
-        author_id if author_id and (by == "id" or not name) else None
-        for author_id, name in zip(*spellings, strict=True)
-    ]
-    if not any(person is None and _is_named(name) for person, name in zip(people, spellings.names, strict=True)):
-        return people, {}
-    names = {position: parse_name(name) for position, name in enumerate(spellings.names) if _is_named(name)}
-    for position, name in names.items():
-        if people[position] is None:
-            people[position] = name.surname, name.initials if by == "initials" else name.given
-    return people, names
-
-
-def _adopt_ids(people: list[Hashable], names: dict[int, Name]) -> int:
-    """A name without an id takes the id that goes by it, if there is exactly one."""
-    ids: defaultdict[Hashable, set[Hashable]] = defaultdict(set)
-    for position, name in names.items():
-        if isinstance(people[position], str) and not name.initials_only:
-            ids[name[:2]].add(people[position])
-    adopting = [position for position in names if len(ids.get(people[position], ())) == 1]
-    for position in adopting:
-        (people[position],) = ids[people[position]]
-    return len(adopting)
-
-
-def _merge_initials(
-    people: list[Hashable], names: dict[int, Name], paper: NDArray[np.int64], spelling: NDArray[np.int64]
-) -> tuple[int, int]:
-    """Merge `Doe, J` into the one person whose initials start so, unless the two share a paper.
-
-    Returns the number of names merged, and the number without an id that fit someone and were not.
-    """
-    merged = 0
-    for with_id in (True, False):
-        fitting = _fitting_people(people, names, with_id=with_id)
-        into = {short: next(iter(found)) for short, found in fitting.items() if len(found) == 1}
-        papers = _papers_of(into.keys() | into.values(), people, paper, spelling)
-        for short, person in list(into.items()):
-            two_ids = with_id and isinstance(person, str)
-            if two_ids or not papers[short].isdisjoint(papers[person]):
-                del into[short]
-            else:
-                papers[person] |= papers[short]
-        for position in names:
-            people[position] = into.get(people[position], people[position])
-        merged += len(into)
-    return merged, len(fitting) - len(into)
-
-
-def _fitting_people(people: list[Hashable], names: dict[int, Name], *, with_id: bool) -> dict[Hashable, set[Hashable]]:
-    """For each person known by initials alone, the other ids and the full names that those initials fit."""
-    full = {people[position] for position, name in names.items() if not name.initials_only}
-    short: defaultdict[tuple[str, str], set[Hashable]] = defaultdict(set)
-    for position, name in names.items():
-        if people[position] not in full and isinstance(people[position], str) == with_id:
-            short[name.surname, name.initials].add(people[position])
-    fitting: defaultdict[Hashable, set[Hashable]] = defaultdict(set)
-    for position, name in names.items() if short else ():
-        person = people[position]
-        if person in full or isinstance(person, str):
-            for length in range(1, len(name.initials) + 1):
-                # Ids that share their initials are ambiguous, and stay as they are.
-                alike = short.get((name.surname, name.initials[:length]), ())
-                if len(alike) == 1 and person not in alike:
-                    fitting[next(iter(alike))].add(person)
-    # `Doe, JA`, whom no full name fits, is one more person that `Doe, J` could be.
-    for (surname, initials), alike in short.items():
-        unfitted = {person for person in alike if person not in fitting}
-        for length in range(1, len(initials)):
-            for person in filter(fitting.__contains__, short.get((surname, initials[:length]), ())):
-                fitting[person] |= unfitted
-    return fitting
-
-
-def _papers_of(
-    wanted: set[Hashable], people: list[Hashable], paper: NDArray[np.int64], spelling: NDArray[np.int64]
-) -> dict[Hashable, set[int]]:
-    papers: defaultdict[Hashable, set[int]] = defaultdict(set)
-    if wanted:
-        rows = np.array([person in wanted for person in people])[spelling]
-        for written, listed in zip(paper[rows].tolist(), spelling[rows].tolist(), strict=True):
-            papers[people[listed]].add(written)
-    return papers
+def _with_people(spellings: pl.DataFrame, by: str) -> pl.DataFrame:
+    """Add each spelling's `person`, and the parts of its name if any person is known by name."""
+    spellings = spellings.with_columns(has_id=_ID.is_not_null() & (_NAME.is_null() | (by == "id")))
+    if spellings.select((pl.col("has_id") | _NAME.is_null()).all()).item():
+        return spellings.with_columns(person=_ID)
+    spellings = spellings.hstack(parse_names(spellings["name"]))
+    name = pl.concat_str("surname", "initials" if by == "initials" else "given", separator="\t")
+    return spellings.with_columns(person=pl.when("has_id").then(_ID).otherwise(name))

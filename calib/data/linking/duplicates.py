@@ -1,93 +1,110 @@
 """Which records are one paper."""
 
-from collections import defaultdict
-from collections.abc import Callable, Hashable, Sequence
+from typing import NamedTuple
 
-from calib.data.names import fold, parse_name
-from calib.data.record import Database, Record
-from calib.data.sources import Source
+import polars as pl
+
+from calib.data.names import folded, parse_names
+from calib.data.records import SCHEMA, Database
 from calib.errors import InputError
 
-Copies = tuple[Record, ...]
+_PAPER = pl.col("paper")
+_CONTENT = pl.concat_str(
+    [pl.col(name).list.join(";") if kind == pl.List else pl.col(name) for name, kind in SCHEMA.items()],
+    separator="\t",
+    ignore_nulls=True,
+)
 
 
-def merge_duplicates(sources: Sequence[Source]) -> list[Copies]:
-    """Each paper's differing records, the fullest first, in an order that the files' order does not affect.
+class Papers(NamedTuple):
+    """Records with the number of their `paper`, in an order that the files' order does not affect."""
 
-    A database is trusted on its own records: chapters or abstracts that share a DOI stay apart.
+    fullest: pl.DataFrame  # one for each paper, in the papers' order
+    copies: pl.DataFrame  # those, and then all the others
+
+
+def merge_duplicates(records: pl.DataFrame) -> Papers:
+    """Number the papers. A database is trusted on its own ids: chapters or abstracts that share a DOI stay apart.
+
+    Args:
+        records: The columns of `SCHEMA`, and each record's `file` and `format`.
     """
-    papers = _same_id(sources)
-    if len({_origin(copies[0]) for copies in papers}) > 1:
-        papers = _join(_join(papers, lambda record: record.doi), _title_key)
-    papers = [copies if len(copies) == 1 else _fullest_first(copies) for copies in papers]
-    # Shorter ids first, so that p9 comes before p10. Two stable sorts need no tuple for each paper.
-    papers.sort(key=lambda copies: copies[0].id or repr(copies[0]))
-    papers.sort(key=lambda copies: len(copies[0].id))
-    return papers
+    records = records.with_row_index("paper")
+    records = records.with_columns(key=_keys(records))
+    if records["key"].n_unique() < len(records):
+        records = records.with_columns(_PAPER.first().over("database", "key"))
+    # Without ids, one database's formats describe a paper differently, as two databases do.
+    form = pl.when(pl.col("id").is_null()).then("format")
+    if len(records.select("database", form).unique()) > 1:
+        records = records.with_columns(origin=pl.concat_str("database", form, ignore_nulls=True))
+        records = _join(_join(records, pl.col("doi")), _title_key(records))
+    shared = records["paper"].is_duplicated()
+    fullest, others = records, records.clear()
+    if shared.any():
+        repeated = _fullest_first(records.filter(shared))
+        fullest = pl.concat([records.filter(~shared), repeated.filter(_PAPER.is_first_distinct())])
+        others = repeated.filter(~_PAPER.is_first_distinct())
+    # Shorter ids first, so that p9 comes before p10.
+    fullest = fullest.sort(pl.col("id").str.len_chars().fill_null(0), "key", "database")
+    numbers = pl.int_range(len(fullest), dtype=pl.UInt32, eager=True)
+    if not others.is_empty():
+        others = others.with_columns(_PAPER.replace_strict(fullest["paper"], numbers))
+    fullest = fullest.with_columns(paper=numbers)
+    return Papers(fullest, pl.concat([fullest, others]))
 
 
-def _same_id(sources: Sequence[Source]) -> list[Copies]:
-    papers: defaultdict[Database, dict[Hashable, Copies]] = defaultdict(dict)
-    for source in sources:
-        for record in source.records:
-            seen = papers[record.database]
-            key = record.id or _content_key(record)
-            copies = seen.get(key, ())
-            if record in copies:
-                continue
-            if copies and record.database is Database.TABLE:
-                raise InputError(
-                    f"{source.name}: id '{record.id}' is given to two rows that differ, in this table or in "
-                    "it and an earlier one. Give each paper one row, with an id of its own."
-                )
-            seen[key] = (*copies, record)
-    return [copies for seen in papers.values() for copies in seen.values()]
+def _keys(records: pl.DataFrame) -> pl.Series:
+    """Each record's id or, without one, what describes it."""
+    bare = records.filter(pl.col("id").is_null())
+    if bare.is_empty():
+        return records["id"]
+    described = ["year", folded(pl.col("first_author")), folded(pl.col("title")), "doi", "volume", "page"]
+    untitled = pl.when(pl.col("title").is_null()).then(_CONTENT)
+    key = pl.coalesce(untitled, pl.concat_str(described, separator="\t", ignore_nulls=True))
+    return records["id"].clone().scatter(bare["paper"], bare.select(key).to_series())
 
 
-def _content_key(record: Record) -> Hashable:
-    if not record.title:
-        return record
-    return (
-        record.doi,
-        fold(record.title),
-        record.year,
-        record.volume,
-        record.page,
-        fold(record.first_author()),
-    )
+def _title_key(records: pl.DataFrame) -> pl.Expr:
+    title, surname = folded(pl.col("title")), parse_names(records["first_author"])["surname"]
+    key = pl.concat_str(title, "year", surname, separator="\t", ignore_nulls=True)
+    return pl.when(title.str.len_chars() >= 20).then(key)
 
 
-def _origin(record: Record) -> Hashable:
-    return record.database, bool(record.id)
-
-
-def _title_key(record: Record) -> Hashable:
-    title = fold(record.title)
-    return (title, record.year, parse_name(record.first_author()).surname) if len(title) >= 20 else None
-
-
-def _join(papers: list[Copies], key: Callable[[Record], Hashable]) -> list[Copies]:
+def _join(records: pl.DataFrame, key: pl.Expr) -> pl.DataFrame:
     """Join the papers that share a key, unless two come from one database or have different DOIs."""
-    groups: defaultdict[Hashable, list[Copies]] = defaultdict(list)
-    joined = []
-    for copies in papers:
-        if shared := next(filter(None, map(key, _fullest_first(copies))), None):
-            groups[shared].append(copies)
-        else:
-            joined.append(copies)
-    for group in groups.values():
-        origins = [origin for copies in group for origin in set(map(_origin, copies))]
-        dois = {record.doi for copies in group for record in copies if record.doi}
-        joined += [sum(group, ())] if len(set(origins)) == len(origins) and len(dois) <= 1 else group
-    return joined
+    keyed = records.select("paper", "origin", "doi", shared=key).with_columns(pl.col("shared").min().over("paper"))
+    groups = (
+        keyed.drop_nulls("shared")
+        .group_by("shared")
+        .agg(
+            first=_PAPER.min(),
+            origins=pl.col("origin").n_unique(),
+            sources=pl.struct("paper", "origin").n_unique(),
+            dois=pl.col("doi").drop_nulls().n_unique(),
+        )
+    )
+    groups = groups.filter(pl.col("origins") == pl.col("sources"), pl.col("dois") <= 1)
+    first = keyed.join(groups, on="shared", how="left", maintain_order="left")["first"]
+    return records.with_columns(paper=pl.coalesce(first, _PAPER))
 
 
-def _fullest_first(copies: Copies) -> Copies:
-    """Whole author lists first, then databases that have author ids, then the later, final version."""
-
-    def rank(record: Record) -> tuple[bool, int, int, int, str]:
-        preference = list(Database).index(record.database)
-        incomplete = record.authors_cut or not record.authors
-        return incomplete, preference, -(record.year or 0), -len(record.authors), repr(record)
-
-    return tuple(sorted(copies, key=rank)) if len(copies) > 1 else copies
+def _fullest_first(copies: pl.DataFrame) -> pl.DataFrame:
+    """Differing copies: whole author lists first, then databases that have author ids, then the final version."""
+    columns = copies.columns
+    copies = copies.with_columns(content=_CONTENT).unique(["paper", "content"], keep="first", maintain_order=True)
+    rows = copies.filter(pl.col("database") == Database.TABLE)
+    for file, paper in rows.filter(~pl.col("id").is_first_distinct()).select("file", "id").head(1).iter_rows():
+        raise InputError(
+            f"{file}: id '{paper}' is given to two rows that differ, in this table or in it and an earlier one. "
+            "Give each paper one row, with an id of its own."
+        )
+    team = pl.col("authors").list.len().fill_null(0)
+    incomplete = pl.col("authors_cut") | (team == 0)
+    detail = pl.col("authors").list.join("").str.len_chars()
+    has_ids = pl.col("author_ids").list.first().is_not_null()
+    ranked = copies.sort(
+        [incomplete, "database", has_ids, "year", team, detail, "content"],
+        descending=[False, False, True, True, True, True, False],
+        nulls_last=True,
+    )
+    return ranked.with_columns(pl.col("year").fill_null(pl.col("year").max().over("paper"))).select(columns)

@@ -1,130 +1,115 @@
-"""Looking papers up by what a reference says of them."""
+"""Looking papers up by what references say of them. A key that fits two papers finds neither."""
 
-from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
-from functools import cached_property, lru_cache
-from typing import NamedTuple
+from functools import cached_property
 
-from calib.data.linking.duplicates import Copies
-from calib.data.names import fold, parse_name
-from calib.data.record import Record
+import numpy as np
+import polars as pl
+
+from calib.data.names import folded, parse_names
+from calib.data.records import Database, bare_number
 
 TITLE_START = 12  # letters; a shorter title identifies nothing
-LONG_TITLE = 40
+_LONG_TITLE = 40
+_PLACE = ("year", "volume", "page")
+_AUTHORS, _SURNAME = pl.col("authors"), pl.col("surname")
 
 
-class Entry(NamedTuple):
-    paper: int
-    surname: str  # the first author's, folded
-    record: Record
+class PaperIndex:
+    """Each table is built when first asked for. Each look-up gives the `reference` and `cited` paper of its matches."""
 
-
-def place(letter: str, year: str, volume: str, page: str) -> str:
-    """Where a paper stands, from text in lower case. `v034` is volume 34, and `p0347` page or article 347.
-
-    The first letter of the first author's surname makes chance hits rare, so few need a closer look.
-    """
-    return f"{letter} {year} {volume.lstrip('v0')} {page.lstrip('p0')}"
-
-
-class Index:
-    """Each table is built when first asked for. A key that fits two papers finds neither."""
-
-    def __init__(self, papers: Sequence[Copies]) -> None:
-        self.papers = papers
-
-    def _records(self) -> Iterator[tuple[int, Record]]:
-        return ((paper, record) for paper, copies in enumerate(self.papers) for record in copies)
+    def __init__(self, copies: pl.DataFrame) -> None:
+        self._copies = copies.rename({"paper": "cited"})
 
     @cached_property
-    def _entries(self) -> list[Entry]:
-        return [Entry(paper, parse_name(record.first_author()).surname, record) for paper, record in self._records()]
+    def ids(self) -> pl.DataFrame:
+        """PubMed's ids are left out: no export cites by them, and a plain table's may be the same numbers."""
+        ids = self._copies.filter(pl.col("database") != Database.PUBMED).select("cited", key="id").drop_nulls()
+        return ids if ids["key"].n_unique() == len(ids) else _unambiguous(ids, "key")
 
     @cached_property
-    def ids(self) -> dict[str, int]:
-        return {record.id: paper for paper, record in self._records() if record.id}
+    def numbers(self) -> pl.DataFrame:
+        return _unambiguous(self.ids.select("cited", key=bare_number(pl.col("key"))), "key")
 
     @cached_property
-    def dois(self) -> dict[str, int]:
-        found: dict[str, int] = {}
-        shared = {
-            record.doi
-            for paper, record in self._records()
-            if record.doi and found.setdefault(record.doi, paper) != paper
-        }
-        return {doi: paper for doi, paper in found.items() if doi not in shared}
+    def dois(self) -> pl.DataFrame:
+        return _unambiguous(self._copies.select("cited", key="doi"), "key")
 
     @cached_property
-    def places(self) -> dict[str, list[Entry]]:
-        found: dict[str, list[Entry]] = {}
-        for entry in self._entries:
-            record = entry.record
-            # A column of numbers with gaps is saved as `34.0`.
-            volume, *pages = (
-                text.lower().removesuffix(".0") for text in (record.volume, record.page, record.article_number)
-            )
-            for page in set(pages) - {""}:
-                where = place(entry.surname[:1], str(record.year), volume, page)
-                found.setdefault(where, []).append(entry)
-        return found
+    def _entries(self) -> pl.DataFrame:
+        entries = self._copies.select("cited", *_PLACE, "article_number", "journals", "title")
+        return entries.hstack(parse_names(self._copies["first_author"].fill_null("")))
 
     @cached_property
-    def titles(self) -> dict[tuple[int | None, str], dict[str, list[Entry]]]:
-        """By year and the start of the title, then by the whole title."""
-        found: defaultdict[tuple[int | None, str], dict[str, list[Entry]]] = defaultdict(dict)
-        for entry in self._entries:
-            record = entry.record
-            # Scopus puts the original of a translated title after it, in brackets.
-            for title in {fold(record.title), fold(record.title.partition(" [")[0])}:
-                if len(title) >= TITLE_START:
-                    found[record.year, title[:TITLE_START]].setdefault(title, []).append(entry)
-        return dict(found)
+    def _places(self) -> pl.DataFrame:
+        # A column of numbers with gaps is saved as `34.0`.
+        numbers = pl.col("volume", "page", "article_number").str.to_lowercase().str.strip_suffix(".0")
+        entries = self._entries.with_columns(numbers, letter=_SURNAME.str.head(1))
+        places = pl.concat([entries, entries.with_columns(page="article_number")]).drop_nulls("page")
+        return _comparable(places).select("cited", *_PLACE, "letter", "surname", "initials", "journals")
 
-    def by_place(self, authors: str, source: str, where: str) -> int | None:
-        """The paper at this place that has this first author and source."""
-        if where not in self.places:
-            return None
-        authors = fold(authors)
-        fitting = [
-            entry
-            for entry in self.places[where]
-            if authors.startswith(entry.surname) and _is_source(source, entry.record.journals)
-        ]
-        if len(fitting) < 2:
-            return fitting[0].paper if fitting else None
-        if _only(fitting) is None:
-            fitting = [entry for entry in fitting if authors.startswith(_with_initials(entry.record))]
-        return _only(fitting)
+    @cached_property
+    def titles(self) -> pl.DataFrame:
+        # Scopus puts the original of a translated title after it, in brackets.
+        title = pl.col("title")
+        translated = self._entries.filter(title.str.contains(" [", literal=True))
+        entries = pl.concat([self._entries, translated.with_columns(title.str.replace(r" \[.*", ""))])
+        entries = entries.select("cited", "surname", folded(title), published="year")
+        return entries.filter(title.str.len_chars() >= TITLE_START)
 
-    def by_title(self, authors: str, year: int, title: str) -> int | None:
-        """The paper with this year and folded title, whose first author is among the folded `authors`.
+    def by_place(self, said: pl.DataFrame, source: pl.Expr) -> pl.DataFrame:
+        """Match each `reference` on its `authors`, `year`, `volume`, `page` and source, all in lower case.
 
-        Work by a group is often cited with no author at all, and then a long title must do.
+        Most references lead elsewhere, so the source is worked out only for those whose place fits.
         """
-        entries = self.titles.get((year, title[:TITLE_START]), {}).get(title, ())
-        if not authors and len(title) >= LONG_TITLE:
-            return _only(entries)
-        return _only(entry for entry in entries if entry.surname in authors)
+        # The first letter keeps the pairs few where many sources share a place.
+        odd_start = pl.when(~_AUTHORS.str.contains("^[a-z]")).then(_AUTHORS)
+        letter = pl.coalesce(folded(odd_start), _AUTHORS).str.head(1)
+        found = _comparable(said).with_columns(letter=letter).join(self._places, on=[*_PLACE, "letter"])
+        found = found.with_columns(folded(_AUTHORS), source=source).filter(_AUTHORS.str.starts_with(_SURNAME))
+        found = found.join(_other_sources(found), on=["source", "journals"], how="anti", nulls_equal=True)
+        return _best(found, _AUTHORS.str.starts_with(_SURNAME + pl.col("initials")).cast(pl.Int64))
+
+    def by_title(self, said: pl.DataFrame) -> pl.DataFrame:
+        """Match each `reference` on its `year`, and its folded `authors` and `title`.
+
+        Work by a group is often cited with no author at all, and then a long title must do. A paper is often cited by
+        the year in which it came online, so with the right first author the year may be one off.
+        """
+        found = said.join(self.titles, on="title")
+        gap, length = (pl.col("year") - pl.col("published")).abs(), pl.col("title").str.len_chars()
+        among_authors = _AUTHORS.str.contains(_SURNAME, literal=True) | ((_AUTHORS == "") & (length >= _LONG_TITLE))
+        first_author = (_SURNAME != "") & _AUTHORS.str.starts_with(_SURNAME)
+        found = found.filter(((gap == 0) & among_authors) | ((gap == 1) & first_author))
+        return _best(found, length - gap * 2**32)
 
 
-def _with_initials(record: Record) -> str:
-    name = parse_name(record.first_author())
-    return name.surname + name.initials
+def _comparable(places: pl.DataFrame) -> pl.DataFrame:
+    """`v034` is volume 34, and `p0347` page or article 347."""
+    volume = pl.col("volume").str.strip_chars_start("v0").fill_null("")
+    return places.with_columns(volume, pl.col("page").str.strip_chars_start("p0"))
 
 
-def _only(entries: Iterable[Entry]) -> int | None:
-    papers = {entry.paper for entry in entries}
-    return papers.pop() if len(papers) == 1 else None
+def _unambiguous(pairs: pl.DataFrame, key: str) -> pl.DataFrame:
+    groups = pairs.drop_nulls().group_by(key).agg(pl.col("cited").min(), last=pl.col("cited").max())
+    return groups.filter(pl.col("cited") == pl.col("last")).drop("last")
 
 
-@lru_cache(maxsize=1 << 14)
-def _is_source(source: str, journals: str) -> bool:
-    names = journals.lower().splitlines()
-    return source in names or any(_abbreviates(_source(source), _source(name)) for name in names)
+def _best(found: pl.DataFrame, score: pl.Expr) -> pl.DataFrame:
+    """For each reference the paper with the best score, unless two share it."""
+    references = found["reference"].to_numpy()
+    alone = np.bincount(references)[references] == 1
+    rivals = found.filter(~alone).filter(score == score.max().over("reference"))
+    winners = _unambiguous(rivals.select("reference", "cited"), "reference")
+    return pl.concat([found.select("reference", "cited").filter(alone), winners])
 
 
-def _source(name: str) -> str:
-    return fold(name.strip().lower().removeprefix("the "))
+def _other_sources(found: pl.DataFrame) -> pl.DataFrame:
+    """The pairs in which the `source` is none of the `journals`' names, and neither abbreviates the other."""
+    pairs = found.select("source", "journals").unique()
+    pairs = pairs.with_columns(one="source", other=pl.col("journals").str.split("\n")).explode("other")
+    names = pairs.select(folded(pl.col(name).str.replace(r"(?i)^\s*the ", "")) for name in ("one", "other"))
+    alike = pl.Series([_abbreviates(*pair) for pair in names.fill_null("").iter_rows()], dtype=pl.Boolean)
+    return pairs.with_columns(alike=alike).filter(~pl.col("alike").any().over("source", "journals"))
 
 
 def _abbreviates(one: str, other: str) -> bool:

@@ -1,169 +1,150 @@
 """Matching each database's references to the papers of the corpus."""
 
-import re
-from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from enum import IntEnum
-from itertools import accumulate, compress, repeat
-from typing import NamedTuple
+from collections.abc import Callable
 
 import numpy as np
-from numpy.typing import NDArray
+import polars as pl
 
-from calib.data.linking.duplicates import Copies
-from calib.data.linking.index import TITLE_START, Index, place
-from calib.data.names import fold
-from calib.data.record import Database, parse_doi
+from calib.data.linking.index import TITLE_START, PaperIndex
+from calib.data.names import folded
+from calib.data.records import DOI, Database, bare_number
 
-_WORTH_SCREENING = 20_000  # references in a batch; fewer are matched sooner than pyarrow loads
-_SCOPUS_YEAR = re.compile(r"\((\d{4})\)")
-_SCOPUS_SOURCE = re.compile(r",\s*([^,]++)(?=, (\d+\w*)\b(.*))")
-_SCOPUS_PAGE = re.compile(r"\b(?:pp?|art\. no)\. (\w+)")
-
-
-class Rule(IntEnum):
-    """The ways of matching, the surest first."""
-
-    ID = 0
-    DOI = 1
-    AUTHOR_YEAR_SOURCE_VOLUME_PAGE = 2
-    TITLE_AND_YEAR = 3
+type Matcher = Callable[[pl.DataFrame, PaperIndex], pl.DataFrame]
+RULES = ("id", "doi", "author_year_source_volume_page", "title_and_year")  # the surest first
+_BATCH = 500_000  # references, which bounds the memory
+_TEXT, _PART, _PARTS = pl.col("text"), pl.col("part"), pl.col("parts")
+_YEAR = r"\([0-9]{4}\)"
 
 
-Match = tuple[int, Rule]
+def match_references(copies: pl.DataFrame) -> pl.DataFrame:
+    """The `citing` paper, the `cited` one and the number of the rule, for each reference that leads to a paper."""
+    index = PaperIndex(copies)
+    found = [pl.DataFrame(schema={"citing": pl.UInt32, "cited": pl.UInt32, "rule": pl.Int32})]
+    lists = copies.select("database", citing="paper", text="references").drop_nulls()
+    for (database,), part in lists.partition_by("database", as_dict=True).items():
+        references = part.drop("database").explode("text")
+        # Each batch hashes the index anew, so their number must not grow with the corpus.
+        for batch in references.iter_slices(max(_BATCH, len(references) // 4 + 1)):
+            found.append(_match_batch(batch, _MATCHERS.get(database, _BY_ID), index))
+    return pl.concat(found)
 
 
-class Citations(NamedTuple):
-    """One row for each reference that was matched, so a pair of papers may come twice."""
-
-    citing: NDArray[np.int32]
-    cited: NDArray[np.int32]
-    rule: NDArray[np.int32]
-    listed: NDArray[np.int32]  # for each paper, the references that its records list
-
-
-def match_references(papers: Sequence[Copies]) -> Citations:
-    index = Index(papers)
-    found, listed = [np.empty((3, 0), np.int32)], np.zeros(len(papers), np.int32)
-    for database, citing, references in _batches(papers):
-        found.append(_match_batch(database, citing, references, index))
-        np.add.at(listed, citing, 1)
-    citing_papers, cited_papers, rules = np.concatenate(found, axis=1)
-    return Citations(citing_papers, cited_papers, rules, listed)
+def _match_batch(batch: pl.DataFrame, matchers: list[tuple[str, Matcher]], index: PaperIndex) -> pl.DataFrame:
+    unmatched = batch.select("text").with_row_index("reference")
+    first = unmatched["reference"]
+    if matchers is not _BY_ID:  # taking a reference apart is costly, so each distinct one is done once
+        first = unmatched.select(pl.col("reference").first().over("text")).to_series()
+        unmatched = unmatched.filter(pl.col("reference") == first)
+    cited, rules = np.zeros(len(batch), np.uint32), np.full(len(batch), -1, np.int32)
+    for rule, match in matchers:
+        if not unmatched.is_empty():
+            matches = match(unmatched, index)
+            rows = matches["reference"].to_numpy()
+            cited[rows], rules[rows] = matches["cited"], RULES.index(rule)
+            unmatched = unmatched.filter(rules[unmatched["reference"].to_numpy()] < 0)
+    rows = first.to_numpy()
+    return pl.DataFrame({"citing": batch["citing"], "cited": cited[rows], "rule": rules[rows]}).filter(rules[rows] >= 0)
 
 
-def _batches(papers: Sequence[Copies]) -> Iterator[tuple[Database, NDArray[np.int32], list[str]]]:
-    """References from one database, each with the paper that lists it, in batches that bound the memory."""
-    size = max(2_000, len(papers) // 20)
-    for start in range(0, len(papers), size):
-        batches: defaultdict[Database, tuple[list[int], list[str]]] = defaultdict(lambda: ([], []))
-        for paper, copies in enumerate(papers[start : start + size], start):
-            for record in copies:
-                if record.references:
-                    citing, references = batches[record.database]
-                    references += filter(None, map(str.strip, record.references.split("\n")))
-                    citing += [paper] * (len(references) - len(citing))
-        for database, (citing, references) in batches.items():
-            yield database, np.array(citing, np.int32), references
+def _by_id(references: pl.DataFrame, index: PaperIndex) -> pl.DataFrame:
+    return references.select("reference", key="text").join(index.ids, on="key")
 
 
-def _match_batch(
-    database: Database, citing: NDArray[np.int32], references: list[str], index: Index
-) -> NDArray[np.int32]:
-    """The rows citing, cited and rule. Only what cannot be settled in bulk is matched one by one."""
-    match = {Database.WOS: _match_wos, Database.SCOPUS: _match_scopus}.get(database, _match_respelt_id)
-    rows = np.full((3, len(references)), -1, np.int32)
-    rows[0], rows[2] = citing, Rule.ID
-    if match is _match_respelt_id:
-        rows[1] = list(map(index.ids.get, references, repeat(-1)))
-    unmatched = rows[1] < 0
-    if match is _match_wos and len(references) >= _WORTH_SCREENING:
-        from calib.data.linking.screen import may_match
-
-        unmatched = may_match(references, index)
-    found = list(map(match, compress(references, unmatched.tolist()), repeat(index)))
-    if matches := list(filter(None, found)):
-        rows[1:, list(compress(np.flatnonzero(unmatched).tolist(), found))] = list(zip(*matches, strict=True))
-    return rows[:, rows[1] >= 0]
+def _by_number(references: pl.DataFrame, index: PaperIndex) -> pl.DataFrame:
+    """An id that a spreadsheet or a data frame took for a number, in its own cell or in the reference's."""
+    numbers = references.filter(_TEXT.str.contains("^[0-9]")).select("reference", key=bare_number(_TEXT))
+    return numbers.join(index.numbers if len(numbers) else index.ids.clear(), on="key")
 
 
-def _match_respelt_id(reference: str, index: Index) -> Match | None:
-    """A DOI, or a number as it is saved from a column with gaps."""
-    respelt = reference[:-2] if reference.endswith(".0") else f"{reference}.0"
-    if respelt in index.ids:
-        return index.ids[respelt], Rule.ID
-    return _match_doi([parse_doi(reference)], index) if "/" in reference else None
+def _by_doi(references: pl.DataFrame, index: PaperIndex) -> pl.DataFrame:
+    """The first of a reference's DOIs that leads to a paper."""
+    dois = references.select("reference", key=_TEXT.str.extract_all(DOI)).explode("key")
+    found = dois.with_columns(pl.col("key").str.to_lowercase()).join(index.dois, on="key", maintain_order="left")
+    return found.unique("reference", keep="first")
 
 
-def _match_doi(dois: list[str], index: Index) -> Match | None:
-    for doi in dois:
-        if (paper := index.dois.get(doi)) is not None:
-            return paper, Rule.DOI
-    return None
-
-
-def _dois_in(text: str) -> list[str]:
-    return [doi.rstrip(".,]") for doi in re.findall(r"10\.\d+/\S+", text.lower())]
-
-
-def _match_wos(reference: str, index: Index) -> Match | None:
+def _by_wos_place(references: pl.DataFrame, index: PaperIndex) -> pl.DataFrame:
     """`Doe JA, 1997, J THINGS, V34, P347, DOI 10.1/x`, where all after the source may be missing."""
-    head, _, doi = reference.lower().partition(", doi ")
-    if doi in index.dois:
-        return index.dois[doi], Rule.DOI
-    if " " in doi:  # several in brackets, or an article number first
-        if found := _match_doi(_dois_in(doi), index):
-            return found
-        if doi.startswith("artn "):
-            head = f"{head}, {doi.partition(',')[0]}"
-    parts = head.split(", ")
-    if len(parts) < 4:
-        return None
-    dated = 1 if parts[1].isdecimal() else 2  # there may be a comma after the surname
-    volume, page = parts[-2], parts[-1]
-    if len(parts) < dated + 4 or volume[:1] != "v" or "vol" in volume:
-        volume = ""
-    if page[:1] != "p":
-        kind, _, page = page.partition(" ")
-        if kind not in ("artn", "unsp"):
-            return None
-    where = place(head[0] if "a" <= head < "{" else fold(head)[:1], parts[dated], volume, page)
-    if where not in index.places:
-        return None
-    paper = index.by_place(" ".join(parts[:dated]), ", ".join(parts[dated + 1 : -2 if volume else -1]), where)
-    return None if paper is None else (paper, Rule.AUTHOR_YEAR_SOURCE_VOLUME_PAGE)
+    text = _TEXT.str.to_lowercase().str.replace(", doi artn ", ", artn ", literal=True)
+    said = references.select("reference", parts=text.str.split(", doi ").list.first().str.split(", "))
+    said = said.filter(_PARTS.list.len() >= 4)
+    first, second, third, volume, page = (_PARTS.list.get(position) for position in (0, 1, 2, -2, -1))
+    said = said.with_columns(year=second.cast(pl.Int64, strict=False), volume=volume, page=page)
+    # There may be a comma after the surname.
+    comma = pl.col("year").is_null()
+    said = said.with_columns(
+        authors=pl.coalesce(first + pl.when(comma).then(second), first),
+        year=pl.coalesce("year", pl.when(comma).then(third).cast(pl.Int64, strict=False)),
+        start=2 + comma,
+        between=_PARTS.list.len().cast(pl.Int32) - 3 - comma,  # the parts between the year and the page
+    )
+    between, volume, page = pl.col("between"), pl.col("volume"), pl.col("page")
+    has_volume = (between > 1) & volume.str.starts_with("v") & ~volume.str.contains("vol", literal=True)
+    said = said.filter(page.str.contains("^(?:p|artn |unsp )"), between > 0).with_columns(
+        volume=pl.when(has_volume).then(volume), page=page.str.strip_prefix("artn ").str.strip_prefix("unsp ")
+    )
+    return index.by_place(said, _PARTS.list.slice("start", between - (volume != "")).list.join(", "))
 
 
-def _match_scopus(reference: str, index: Index) -> Match | None:
+def _by_scopus_place(references: pl.DataFrame, index: PaperIndex) -> pl.DataFrame:
     """Two layouts, in which the title may be missing:
 
     Doe, J., Title (1997) J. Things, 34 (2), pp. 347-350
     Doe J., Title, J. Things, 34, 2, pp. 347-350, (1997)
     """
-    if "10." in reference and (found := _match_doi(_dois_in(reference), index)):
-        return found
-    for dated in _SCOPUS_YEAR.finditer(reference):
-        year, text = int(dated[1]), f"{reference[: dated.start()]},{reference[dated.end() :]}"
-        for source, volume, page in _scopus_places(text.lower()):
-            if (paper := index.by_place(text, source, place(fold(text)[:1], dated[1], volume, page))) is not None:
-                return paper, Rule.AUTHOR_YEAR_SOURCE_VOLUME_PAGE
-        for authors, title in _scopus_titles(text, year, index):
-            if (paper := index.by_title(authors, year, title)) is not None:
-                return paper, Rule.TITLE_AND_YEAR
-    return None
+    page, volume = pl.col("page"), pl.col("volume")
+    dated = _dated(references).with_columns(_TEXT.str.to_lowercase())
+    pages = dated.with_columns(page=_TEXT.str.extract_all(r", (?:pp?|art\. no)\. \w+")).explode("page")
+    pages = pages.select(
+        "reference",
+        "year",
+        page.str.strip_prefix(", pp. ").str.strip_prefix(", p. ").str.strip_prefix(", art. no. "),
+        authors=_TEXT.str.extract("^[^,]*(?:,[^,]{0,8},)?", 0),
+        parts=_TEXT.str.split(page).list.first().str.split(", "),
+    )
+    # An issue and an article number may come between the volume and the page.
+    said = pl.concat(
+        pages.with_columns(
+            volume=_PARTS.list.get(-back, null_on_oob=True), source=_PARTS.list.get(-back - 1, null_on_oob=True)
+        )
+        .drop("parts")
+        .filter(volume.str.contains("^[0-9]"))
+        for back in (1, 2, 3)
+    )
+    source = pl.col("source").str.replace(f".*{_YEAR}", "")
+    return index.by_place(said.with_columns(volume.str.extract(r"^\w+", 0)), source)
 
 
-def _scopus_places(text: str) -> Iterator[tuple[str, str, str]]:
-    """Source, volume, and each page or article number after them."""
-    for found in _SCOPUS_SOURCE.finditer(text):
-        for page in _SCOPUS_PAGE.findall(found[3]):
-            yield found[1], found[2], page
+def _by_title(references: pl.DataFrame, index: PaperIndex) -> pl.DataFrame:
+    """Try each run of whole comma-separated parts that starts like a title. What precedes it is the authors."""
+    marked = _TEXT.str.replace_all(f"{_YEAR}|; ", ",$0,")
+    dated = _dated(references).with_columns(marked).with_columns(folded(_TEXT, keep=",")).with_row_index("row")
+    letters, size = pl.col("letters"), _PART.str.len_chars().cast(pl.Int64)
+    parts = dated.select("row", part=_TEXT.str.split(","), letters=_TEXT.str.replace_all(",", "", literal=True))
+    parts = parts.explode("part").filter(_PART != "").with_columns(size=size)
+    parts = parts.with_columns(end=pl.col("size").cum_sum().over("row")).with_columns(
+        start=pl.col("end") - pl.col("size")
+    )
+    openings = index.titles["title"].str.head(TITLE_START).implode()
+    starts = parts.filter(letters.str.slice("start", TITLE_START).is_in(openings)).select("row", "letters", "start")
+    runs = starts.join(parts.select("row", "end"), on="row").filter(pl.col("end") >= pl.col("start") + TITLE_START)
+    said = runs.join(dated.select("row", "reference", "year"), on="row").select(
+        "reference",
+        "year",
+        authors=letters.str.head("start").str.strip_chars_start("0123456789"),
+        title=letters.str.slice("start", pl.col("end") - pl.col("start")),
+    )
+    return index.by_title(said)
 
 
-def _scopus_titles(text: str, year: int, index: Index) -> Iterator[tuple[str, str]]:
-    """Each run of whole comma-separated parts that starts like a title of that year, and what precedes it."""
-    parts = [fold(part) for part in text.split(",")]
-    letters, bounds = "".join(parts), [0, *accumulate(map(len, parts))]
-    for position, start in enumerate(bounds):
-        if (year, letters[start : start + TITLE_START]) in index.titles:
-            yield from ((letters[:start], letters[start:stop]) for stop in reversed(bounds[position + 1 :]))
+def _dated(references: pl.DataFrame) -> pl.DataFrame:
+    """A row for each number in brackets that may be the reference's year."""
+    dated = references.select("reference", "text", year=_TEXT.str.extract_all(_YEAR)).explode("year")
+    return dated.with_columns(pl.col("year").str.slice(1, 4).cast(pl.Int64))
+
+
+_BY_ID: list[tuple[str, Matcher]] = [("id", _by_id), ("id", _by_number), ("doi", _by_doi)]
+_MATCHERS: dict[Database, list[tuple[str, Matcher]]] = {
+    Database.WOS: [("doi", _by_doi), (RULES[2], _by_wos_place)],
+    Database.SCOPUS: [("doi", _by_doi), (RULES[2], _by_scopus_place), (RULES[3], _by_title)],
+}

@@ -2,26 +2,28 @@
 
 import csv
 from collections.abc import Iterable, Sequence
-from itertools import chain
-from typing import TypeVar
+from itertools import chain, islice, product
 
-from calib.data.tables.layout import Layout, Rows, recognise
-from calib.errors import InputError
+from calib.data.kinds import TableFormat
+from calib.data.records import RecordError
+from calib.data.tables.rows import HEADER_WITHIN, Rows, recognise
 
-T = TypeVar("T")
+_SEPARATORS = ",\t;|"
 _END = "\0end"  # comes back as a row of its own unless a quotation is still open
 
 
-def find_header(head: Iterable[str], layouts: Sequence[Layout[T]]) -> tuple[Layout[T], str] | None:
-    """The layout and the separator of the first line that is a header."""
-    for line in head:
-        for separator in ",\t;|":
-            if layout := recognise(line.split(separator), layouts):
-                return layout, separator
-    return None
+def split_lines(lines: Iterable[str], formats: Sequence[TableFormat]) -> Rows:
+    """The lines as rows. If none is a header, the first few are split so that a message can show their cells."""
+    head = list(islice(lines, HEADER_WITHIN))
+    for line, separator in product(head, _SEPARATORS):
+        form = recognise(line.split(separator), formats)
+        if form:
+            split = _quoted_rows if form.quoted or separator != "\t" else _unquoted_rows
+            return split(chain(head, lines), separator)
+    return _unquoted_rows(head[:5], max(_SEPARATORS, key=lambda mark: sum(mark in line for line in head)))
 
 
-def quoted_rows(lines: Iterable[str], separator: str, name: str) -> Rows:
+def _quoted_rows(lines: Iterable[str], separator: str) -> Rows:
     csv.field_size_limit(2**31 - 1)  # the module has no other way to take a long list of references
     reader = csv.reader(chain(lines, [_END]), delimiter=separator, skipinitialspace=True)
     start = 1
@@ -29,15 +31,14 @@ def quoted_rows(lines: Iterable[str], separator: str, name: str) -> Rows:
         if row and row[-1].endswith(_END):
             if row == [_END]:
                 return
-            raise InputError(
-                f"{name}, line {start}: a quotation mark is never closed. "
-                "Close it or, if the file is cut short, export it again."
+            raise RecordError(
+                start, "a quotation mark is never closed. Close it or, if the file is cut short, export it again."
             )
         yield start, row
         start = reader.line_num + 1
 
 
-def unquoted_rows(lines: Iterable[str], separator: str) -> Rows:
+def _unquoted_rows(lines: Iterable[str], separator: str) -> Rows:
     """One row a line, whatever quotation marks it holds. Those that a spreadsheet put round a cell go."""
     for number, line in enumerate(lines, 1):
         row = line.rstrip("\n").split(separator)

@@ -3,6 +3,7 @@
 import csv
 import io
 import json
+import zipfile
 from typing import NamedTuple
 
 from calib.data.options import ReadOptions
@@ -41,12 +42,12 @@ def shape(reading):
     return corpus.authors.to_python(), [sorted(row) for row in corpus.references.to_python()], years
 
 
-def read(folder, *contents, **options):
+def read(folder, *contents, limits=None, **options):
     """Read these texts or bytes as files whose names say nothing of their format."""
     paths = [folder / f"file{number}" for number in range(len(contents))]
     for path, content in zip(paths, contents, strict=True):
         path.write_bytes(content.encode() if isinstance(content, str) else content)
-    return read_corpus(paths, ReadOptions(**options))
+    return read_corpus(paths, ReadOptions(**options), limits=limits)
 
 
 def as_csv(rows, **dialect):
@@ -67,6 +68,18 @@ def as_workbook(**sheets):
             sheet.append(row)
     workbook.save(file)
     return file.getvalue()
+
+
+def as_zip(files):
+    file = io.BytesIO()
+    with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, content in files.items():
+            archive.writestr(name, content)
+    return file.getvalue()
+
+
+def warned(reading, words):
+    return any(words in line for line in reading.account.warnings)
 
 
 def grid(rows):
@@ -211,6 +224,149 @@ def lens_rows(papers=PAPERS):
     ]
 
 
+def openalex_website_rows(papers=PAPERS):
+    return [
+        {
+            "Title": work["title"],
+            "Author": row["authorships.author.display_name"],
+            "Year": work["publication_year"],
+            "Citation count": 7,
+            "Author IDs": row["authorships.author.id"].replace("https://openalex.org/", ""),
+            "Cites": row["referenced_works"].replace("https://openalex.org/", ""),
+            "Work ID": work["id"],
+        }
+        for work, row in zip(works(papers), openalex_rows(works(papers)), strict=True)
+    ]
+
+
+def openalex_text(papers=PAPERS):
+    def record(paper):
+        names = "\n   ".join(map(given_first, paper.authors))
+        ids = ", ".join(f"{given_first(name)}/https://openalex.org/A{AUTHOR_IDS[name]}" for name in paper.authors)
+        head = f"PT J\nAU {names}\nAF {names}\nTI {paper.title}\nSO None\nRI {ids}\n"
+        return f"{head}PY {paper.year}\nVL\nDI {paper.doi}\nER\n\n"
+
+    return "FN OpenAlex\nVR 1.0\n" + "".join(map(record, papers))
+
+
+def bibliometrix_rows(papers=PAPERS, *, database="ISI"):
+    """In capitals, with lists joined by `;` alone."""
+    rows = [{tag: ";".join(values) for tag, values in wos_fields(paper).items()} for paper in papers]
+    if database == "SCOPUS":
+        tags = {"Author(s) ID": "Author.s..ID", "Title": "TI", "Year": "PY", "Source title": "SO", "Volume": "VL"}
+        tags |= {"Page start": "Page.start", "DOI": "DI", "References": "CR", "EID": "UT"}
+        rows = [{tag: row[name] for name, tag in tags.items()} for row in scopus_rows(papers, ids=True)]
+    for paper, row in zip(papers, rows, strict=True):
+        row |= {"AU": ";".join(paper.short_names).replace(",", ""), "CR": row["CR"] or "none", "DB": database}
+    return [{tag: str(cell).upper().replace("NONE", "none") for tag, cell in row.items()} for row in rows]
+
+
+def dimensions_rows(papers=PAPERS):
+    def reference(paper):
+        return f"[{'; '.join(paper.authors)}]|[ur.1]|Journal of Things|{paper.year}|3|2|47-50||pub.100{paper.number}|9"
+
+    return [
+        {
+            "Rank": 1,
+            "Publication ID": f"pub.100{paper.number}",
+            "DOI": paper.doi,
+            "Title": paper.title,
+            "PubYear": paper.year,
+            "Authors": "; ".join(paper.authors),
+            "Cited references": ";".join(map(reference, cited(paper))),
+        }
+        for paper in papers
+    ]
+
+
+def pubmed_rows(papers=PAPERS):
+    return [
+        {
+            "PMID": 9000 + paper.number,
+            "Title": paper.title,
+            "Authors": ", ".join(name.replace(",", "") for name in paper.short_names) + "; Things Study Group.",
+            "Journal/Book": "J Things",
+            "Publication Year": paper.year,
+            "DOI": paper.doi,
+        }
+        for paper in papers
+    ]
+
+
+def medline(papers=PAPERS):
+    def record(paper):
+        names = zip(paper.authors, paper.short_names, strict=True)
+        authors = "".join(f"FAU - {name}\nAU  - {short.replace(',', '')}\nAD  - A\n      B\n" for name, short in names)
+        head = f"PMID- {9000 + paper.number}\nDP  - {paper.year} Mar\nTI  - {paper.title}\n{authors}"
+        tail = f"PT  - Journal Article\nTA  - J Things\nAID - S1 [pii]\nAID - {paper.doi} [doi]\nSO  - J Things.\n"
+        return f"{head}CN  - Things Study Group\n{tail}"
+
+    return "\n".join(map(record, papers))
+
+
+def bibtex(entries):
+    return "".join(
+        f"@article{{{key},\n" + "".join(f"{name} = {{{value}}},\n" for name, value in fields.items()) + "}\n\n"
+        for key, fields in entries
+    )
+
+
+def wos_bibtex(papers=PAPERS):
+    names = {"TI": "Title", "SO": "Journal", "PY": "Year", "VL": "Volume", "DI": "DOI", "UT": "Unique-ID"}
+
+    def entry(paper):
+        fields = wos_fields(paper)
+        return f" {fields['UT'][0]}", {name: fields[tag][0] for tag, name in names.items()} | {
+            "Author": " and\n   ".join(paper.authors).replace("ö", '{\\"o}'),
+            "Pages": f"{paper.number}47-999",
+            "Cited-References": "\n   ".join(f"{reference}." for reference in fields["CR"]),
+        }
+
+    return bibtex(map(entry, papers))
+
+
+def scopus_bibtex(papers=PAPERS):
+    names = {"Title": "title", "Year": "year", "Source title": "journal", "Volume": "volume", "DOI": "doi"}
+
+    def entry(paper, row):
+        return "Van Doe2000", {key: row[name] for name, key in names.items()} | {
+            "author": " and ".join(paper.authors),
+            "pages": f"{paper.number}47 – 999",
+            "url": f"https://www.scopus.com/inward/record.uri?eid={row['EID']}&partnerID=40",
+            "references": row["References"],
+            "source": "Scopus",
+        }
+
+    return "Scopus\nEXPORT DATE: 13 May 2026\n\n" + bibtex(
+        map(entry, papers, scopus_rows(papers, new=True), strict=True)
+    )
+
+
+def ris(papers, further_lines):
+    def record(paper):
+        lines = ["TY  - JOUR", *(f"AU  - {name}" for name in paper.authors), f"TI  - {paper.title}"]
+        lines += ["T2  - Journal of Things", f"PY  - {paper.year}", f"VL  - 3{paper.number}"]
+        lines += [f"SP  - {paper.number}47", f"DO  - {paper.doi}", *further_lines(paper)]
+        return "\n".join(lines) + "\nER  - \n\n"
+
+    return "".join(map(record, papers))
+
+
+def wos_ris(papers=PAPERS):
+    note = "N1  - Times Cited in Web of Science Core Collection:  3\nCited Reference Count:  9"
+    return ris(papers, lambda paper: [note, f"AN  - WOS:00{paper.number}"])
+
+
+def scopus_ris(papers=PAPERS):
+    def further_lines(paper):
+        (row,) = scopus_rows([paper])
+        references = ["N1  - References: " + row["References"].replace("; ", ";\n")] * bool(paper.cites)
+        address = f"UR  - https://www.scopus.com/pages/publications/{paper.number}?origin=resultslist"
+        return ["N1  - Cited By :3", *references, "N1  - Export Date: 13 May 2026", address, "DB  - Scopus"]
+
+    return ris(papers, further_lines)
+
+
 WRITERS = {
     "wos_plain": wos_plain,
     "wos_tab": wos_tab,
@@ -223,4 +379,17 @@ WRITERS = {
     "lens": lambda papers: as_csv(lens_rows(papers)),
     "table_csv": lambda papers: as_csv(table_rows(papers)),
     "table_tsv": lambda papers: as_csv(table_rows(papers), delimiter="\t"),
+    "openalex_website": lambda papers: as_csv(openalex_website_rows(papers)),
+    "bibliometrix_wos": lambda papers: as_csv(bibliometrix_rows(papers)),
+    "bibliometrix_scopus": lambda papers: as_csv(bibliometrix_rows(papers, database="SCOPUS")),
+    "dimensions": lambda papers: as_csv(dimensions_rows(papers)),
+    "wos_bibtex": wos_bibtex,
+    "scopus_bibtex": scopus_bibtex,
+    "scopus_ris": scopus_ris,
+}
+WRITERS_WITHOUT_REFERENCES = {
+    "wos_ris": wos_ris,
+    "openalex_text": openalex_text,
+    "pubmed_csv": lambda papers: as_csv(pubmed_rows(papers)),
+    "medline": medline,
 }

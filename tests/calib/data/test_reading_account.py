@@ -1,13 +1,16 @@
 """Options, filters, years, large teams, and the account of them."""
 
 import json
+import subprocess
+import sys
+from pathlib import Path
 
 import pytest
-from export_samples import EXPECTED, PAPERS, as_csv, lens_rows, read, shape, wos_plain
 from pydantic import ValidationError
 
 from calib.data.options import OpenAlexQuery, ReadOptions
 from calib.errors import InputError
+from tests.calib.data.export_samples import EXPECTED, PAPERS, as_csv, lens_rows, read, shape, warned, wos_plain
 
 MIXED = wos_plain(PAPERS[:1]).replace("DT Article", "DT Review; Early Access") + wos_plain(PAPERS[1:])
 
@@ -16,10 +19,6 @@ def chain_table(papers=600, **replaced):
     """Each paper cites the one before it and shares an author with it."""
     rows = {f"p{n}": f"{2000 + n // 100},a{n};a{n + 1},p{n - 1}" for n in range(papers)} | replaced
     return "id,year,authors,references\n" + "".join(f"{paper},{row}\n" for paper, row in rows.items())
-
-
-def warned(reading, words):
-    return any(words in line for line in reading.account.warnings)
 
 
 def test_options_as_typed():
@@ -126,3 +125,36 @@ def test_account_adds_up(tmp_path):
     assert list(account.references_unused.values()) == [1, 1, 1, 1]
     assert json.loads(json.dumps(account.as_dict()))["citations_by_rule"]["id"] == 199
     assert "Records: 310; duplicates merged: 10; left out (before the years chosen): 100" in account.lines()
+
+
+def test_year_in_the_future_is_refused_unless_filtered_out_or_part_of_a_forecast(tmp_path):
+    table = chain_table(p7="2091,a,p6")
+    with pytest.raises(InputError, match="'p7': 2091 lies in the future"):
+        read(tmp_path, table)
+    assert read(tmp_path, table, years=(2000, 2005)).corpus.paper_count == 599
+    forecast = chain_table(**{f"q{year}": f"{year},a,p6" for year in range(2006, 2092)})
+    assert not warned(read(tmp_path, forecast), "dated far")
+
+
+@pytest.mark.parametrize("year", [1902, 1200, 2020])
+def test_year_far_from_the_others_is_named(tmp_path, year):
+    assert warned(read(tmp_path, chain_table(p7=f"{year},a,p6")), f"2000 to 2005: 1, such as 'p7' in {year}")
+
+
+def test_ctrl_c_still_ends_a_wait():
+    """Importing polars would make the wait resume."""
+    script = (
+        "import signal, threading\n"
+        "signal.signal(signal.SIGINT, signal.default_int_handler)\n"
+        "import calib.data.read\n"
+        "threading.Timer(0.1, signal.pthread_kill, [threading.get_ident(), signal.SIGINT]).start()\n"
+        "threading.Event().wait()"
+    )
+    ended = subprocess.run(
+        [sys.executable, "-c", script],
+        cwd=Path(__file__).parents[3],
+        capture_output=True,
+        text=True,
+        timeout=120,
+    )
+    assert "KeyboardInterrupt" in ended.stderr

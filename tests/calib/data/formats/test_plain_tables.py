@@ -9,14 +9,24 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
-from export_samples import EXPECTED, PAPERS, WRITERS, as_csv, as_workbook, grid, read, shape, table_rows
 
-from calib.data import limits
+from calib.data.limits import SizeLimits
 from calib.data.options import ReadOptions
 from calib.data.read import read_corpus
 from calib.data.write import write_table
 from calib.errors import InputError
 from simulator.corpus import Corpus
+from tests.calib.data.export_samples import (
+    EXPECTED,
+    PAPERS,
+    WRITERS,
+    as_csv,
+    as_workbook,
+    grid,
+    read,
+    shape,
+    table_rows,
+)
 
 CLEAN = as_csv(table_rows())
 HEADER = "id,year,authors,references\n"
@@ -110,18 +120,16 @@ def test_too_many_rows_are_refused_before_any_is_parsed(tmp_path):
 
 
 @pytest.mark.parametrize("write", WRITERS.values(), ids=WRITERS)
-def test_limit_on_records(tmp_path, monkeypatch, write):
-    monkeypatch.setattr(limits, "MAX_RECORDS", 3)
+def test_limit_on_records(tmp_path, write):
     for files in ([PAPERS], [PAPERS[:2], PAPERS[2:]]):
         with pytest.raises(InputError, match="limit of 3 records"):
-            read(tmp_path, *map(write, files))
+            read(tmp_path, *map(write, files), limits=SizeLimits(records=3))
 
 
-def test_limit_on_bytes_counts_them_unpacked(tmp_path, monkeypatch):
-    monkeypatch.setattr(limits, "MAX_BYTES", 10_000)
+def test_limit_on_bytes_counts_them_unpacked(tmp_path):
     for content in (CLEAN * 100, gzip.compress(CLEAN.encode() * 100), SAVED["workbook"]):
         with pytest.raises(InputError, match="GiB a file"):
-            read(tmp_path, content)
+            read(tmp_path, content, limits=SizeLimits(bytes=10_000))
 
 
 @pytest.mark.parametrize("name", ["corpus.csv", "corpus.csv.gz"])
@@ -148,7 +156,7 @@ def test_reading_text_loads_no_heavy_library(tmp_path):
         "print({'jax', 'numba', 'pandas', 'pyarrow', 'httpx'} & set(sys.modules))"
     )
     command = [sys.executable, "-c", script, tmp_path / "table.csv"]
-    assert subprocess.check_output(command, cwd=Path(__file__).parents[3], text=True).strip() == "set()"
+    assert subprocess.check_output(command, cwd=Path(__file__).parents[4], text=True).strip() == "set()"
 
 
 def table(tmp_path, text):

@@ -4,7 +4,9 @@ import gzip
 import json
 
 import pytest
-from export_samples import (
+
+from calib.errors import InputError
+from tests.calib.data.export_samples import (
     EXPECTED,
     PAPERS,
     WRITERS,
@@ -19,8 +21,6 @@ from export_samples import (
     wos_plain,
     wos_tab,
 )
-
-from calib.errors import InputError
 
 every_format = pytest.mark.parametrize("write", WRITERS.values(), ids=WRITERS)
 wos_formats = pytest.mark.parametrize("write", [wos_plain, wos_tab])
@@ -55,7 +55,7 @@ def test_two_exports_pasted_into_one_file(tmp_path, write, mark):
 def test_truncated_file_is_refused(tmp_path, write):
     text = write(PAPERS)
     with pytest.raises(InputError, match=r"file0, (line|record) \d+.*cut short"):
-        read(tmp_path, text[: text.rindex("Moe") + 2])
+        read(tmp_path, text[: text.upper().rindex("MOE") + 2])
 
 
 @wos_formats

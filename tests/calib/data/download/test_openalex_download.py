@@ -155,3 +155,48 @@ def test_empty_short_or_huge_result_is_not_kept(server, fetch, count, served, ca
         fetch()
     server.count = server.served = 250
     assert read_corpus(fetch()).account.papers == 250
+
+
+@pytest.mark.parametrize("keep", [0, 30], ids=["empty", "cut short"])
+def test_damaged_cache_is_fetched_again(server, fetch, tmp_path, keep):
+    server.faults["200"] = [(503,)] * 3
+    with pytest.raises(InputError, match="failed 3 times"):
+        fetch()
+    for _ in ("its pages", "the finished file"):
+        damaged = list(tmp_path.rglob("*.gz"))
+        assert damaged
+        for path in damaged:
+            path.write_bytes(path.read_bytes()[:keep])
+        assert read_corpus(fetch()).account.papers == 250
+
+
+def test_page_that_timed_out_is_neither_the_end_nor_cached(server, fetch):
+    partial = (200, json.dumps({"meta": {"count": 100, "next_cursor": None, "timed_out": True}, "results": []}))
+    server.faults["100"] = [partial] * 4
+    with pytest.raises(InputError, match="timed out"):
+        fetch()
+    assert read_corpus(fetch()).account.papers == 250
+
+
+def test_last_page_cannot_lower_the_total(server, fetch):
+    server.faults["100"] = [(200, json.dumps({"meta": {"count": 100, "next_cursor": None}, "results": []}))]
+    with pytest.raises(InputError, match="100 of 250"):
+        fetch()
+
+
+@pytest.mark.parametrize(
+    ("body", "headers", "wait"),
+    [("", [("Retry-After", "7")], 7), ("over 100 requests per second", [], 0)],
+)
+def test_too_many_requests_in_a_second_are_waited_out(server, fetch, body, headers, wait):
+    waits = []
+    server.service = replace(server.service, sleep=waits.append)
+    server.faults["100"] = [(429, body, [("X-RateLimit-Remaining", "0"), *headers])]
+    assert (read_corpus(fetch()).account.papers, waits) == (250, [wait])
+
+
+@pytest.mark.parametrize("until", ["30000", "Fri, 01 Jan 2100 00:00:00 GMT"])
+def test_long_retry_after_is_the_daily_limit(server, fetch, until):
+    server.faults["100"] = [(429, "", [("Retry-After", until)])]
+    with pytest.raises(InputError, match="no more requests today"):
+        fetch()

@@ -2,17 +2,12 @@
 
 import json
 
+import polars as pl
 import pytest
-from export_samples import EXPECTED, PAPERS, Paper, as_csv, read, scopus_rows, shape, works, wos_plain
 
-from calib.data.linking import references
-from calib.data.names import parse_name
+from calib.data.names import parse_names
 from calib.errors import InputError
-
-
-@pytest.fixture(params=[0, 10**9], ids=["screened", "one by one"])
-def both_ways(request, monkeypatch):
-    monkeypatch.setattr(references, "_WORTH_SCREENING", request.param)
+from tests.calib.data.export_samples import EXPECTED, PAPERS, Paper, as_csv, read, scopus_rows, shape, works, wos_plain
 
 
 def teams_of(folder, *teams, **options):
@@ -25,13 +20,16 @@ def teams_of(folder, *teams, **options):
     ("spellings", "name"),
     [
         (["Doe, Jane A.", "Jane A. Doe", "DOE, JANE A", "Döe,  Jane A"], ("doe", "janea", "ja")),
-        (["Doe, JA", "Doe J.A.", "Doe, J. A.", "J.-A. Doe", "Doe JA", "Doe Jr., J.A."], ("doe", "ja", "ja")),
+        (
+            ["Doe, JA", "Doe J.A.", "Doe, J. A.", "J.-A. Doe", "Doe JA", "Doe J.A", "DOE,_J_A", "Doe Jr., J.A."],
+            ("doe", "ja", "ja"),
+        ),
         (["van der Roe, Karl", "Karl van der Roe", "VanDerRoe, Karl"], ("vanderroe", "karl", "k")),
         (["Jane Doe 0001"], ("Jane Doe 0001", "", "")),
     ],
 )
 def test_spellings_of_one_name(spellings, name):
-    assert set(map(parse_name, spellings)) == {name}
+    assert set(parse_names(pl.Series(spellings)).iter_rows()) == {name}
 
 
 @pytest.mark.parametrize(
@@ -134,13 +132,13 @@ def test_early_access_copy_gives_way_to_the_final_one(tmp_path):
         ("Poe L, 2001, J THINGS, V33", False),
     ],
 )
-def test_wos_reference(tmp_path, both_ways, reference, matches):
+def test_wos_reference(tmp_path, reference, matches):
     text = wos_plain().replace("Pöe L, 2001, J THINGS, V33, P347", reference)
     assert shape(read(tmp_path, text))[1][3] == ([2] if matches else [])
 
 
 @pytest.mark.parametrize("source", ["P CONF THINGS", "VIS THINGS", "P CONF THINGS, VOL 1"])
-def test_wos_reference_to_proceedings_without_a_volume(tmp_path, both_ways, source):
+def test_wos_reference_to_proceedings_without_a_volume(tmp_path, source):
     text = wos_plain().replace("VL 33\n", "").replace("J THINGS, V33", source)
     assert shape(read(tmp_path, text.replace("JOURNAL OF THINGS", source))) == EXPECTED
 
@@ -152,6 +150,9 @@ def test_wos_reference_to_proceedings_without_a_volume(tmp_path, both_ways, sour
         ("Poe, L., (2001) J. Things, 33 (2), art. no. 347", "author_year_source_volume_page"),
         ("Poe L.; Doe J., Things that were NOT counted, J. Things, (2001)", "title_and_year"),
         ("Someone, (2001) , https://doi.org/10.1000/things.3, PMID 1", "doi"),
+        ("Poe L., Things that were not counted, J. Things, (2000)", "title_and_year"),
+        ("Poe, L., Things that were not counted (2002) J. Things", "title_and_year"),
+        ("Doe J., Poe L., Things that were not counted, J. Things, (2000)", None),
         ("Poe L., Things that were not counted twice, J. Things, (2001)", None),
         ("Poe L., Things that were not counted, J. Things, (2003)", None),
         ("Noe A., Things that were not counted, J. Things, (2001)", None),
