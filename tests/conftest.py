@@ -22,7 +22,14 @@ def pytest_configure(config):
 
 def pytest_collection_modifyitems(items):
     """The slowest files go first, so that the workers end together."""
-    slowest = ["test_engines.py", "test_bounds.py", "test_commands.py", "test_comparison.py", "test_runs.py"]
+    slowest = [
+        "test_manual.py",
+        "test_engines.py",
+        "test_bounds.py",
+        "test_commands.py",
+        "test_comparison.py",
+        "test_runs.py",
+    ]
     items.sort(key=lambda item: slowest.index(item.path.name) if item.path.name in slowest else len(slowest))
 
 

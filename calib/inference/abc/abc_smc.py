@@ -70,7 +70,7 @@ def fit(problem: Problem, run: Run) -> Posterior:
         adjusted, inflation = _adjusted(problem, particles, distance, random)
         positions, log_weights = adjusted if run.adjust else particles.positions, particles.log_weights
         draws, parents = _smoothed(problem, positions, log_weights, CHAINS * run.draws_per_chain, random)
-        levels = ndtr(draws).reshape(CHAINS, run.draws_per_chain, -1)
+        levels = ndtr(draws).reshape(1, len(draws), -1)
         run.progress.start("checking by fresh simulations")
         record = particles.record.checked(run.simulate, levels[:, :, : problem.dimension], checks)
         particles = particles._replace(record=record)
@@ -78,7 +78,7 @@ def fit(problem: Problem, run: Run) -> Posterior:
     return Posterior(
         points=levels[:, :, : problem.dimension],
         error_scale=scale_at(levels[:, :, -1]) if problem.model_error else None,
-        stats={"distance": distance(particles.summaries)[parents].reshape(CHAINS, -1)},
+        stats={"distance": distance(particles.summaries)[parents][None]},
         learned=Generations._make(
             [*np.array(history).T, ndtr(positions[:, : problem.dimension]), softmax(log_weights)]
         ),
@@ -141,12 +141,26 @@ def _smoothed(
     """Distinct, equally weighted draws, and the particle that each came from.
 
     A particle moves towards its cluster's mean as far as keeps the variance when noise is added (Liu and West, 2001).
+    The draws say no more than the particles do. So a particle's draws stand together, and their noise changes as
+    slowly as the particles, which makes the autocorrelation give the true effective sample size.
     """
-    parents = random.permutation(resample(log_weights, count, random))
+    order, size = random.permutation(len(positions)), effective_size(log_weights)
+    parents = order[resample(log_weights[order], count, random)]
     mixture, chosen = fit_mixture(positions, log_weights, random), positions[parents]
     clusters = np.argmax(mixture.log_joint(chosen) + random.gumbel(size=(len(mixture.shares), count)), axis=0)
-    width = (effective_size(log_weights) / len(mixture.shares)) ** (-1 / (positions.shape[1] + 4))
-    means = mixture.means[clusters]
-    draws = means + np.sqrt(max(1 - width**2, 0)) * (chosen - means) + width * mixture.noise(clusters, random)
+    width = (size / len(mixture.shares)) ** (-1 / (positions.shape[1] + 4))
+    means, normals = mixture.means[clusters], _autoregressive(chosen.shape, size, random)
+    draws = (
+        means + np.sqrt(max(1 - width**2, 0)) * (chosen - means) + width * np.matvec(mixture.roots[clusters], normals)
+    )
     draws[:, list(problem.cells)] = chosen[:, list(problem.cells)]
     return draws, parents
+
+
+def _autoregressive(shape: tuple[int, ...], size: float, random: np.random.Generator) -> Floats:
+    """Rows of standard normals, whose effective sample size is at most `size`."""
+    normals = random.standard_normal(shape)
+    correlation = max((len(normals) - size) / (len(normals) + size), 0)
+    for row in range(1, len(normals)):
+        normals[row] = correlation * normals[row - 1] + np.sqrt(1 - correlation**2) * normals[row]
+    return normals

@@ -31,12 +31,12 @@ class Estimator(NamedTuple):
     seen: Floats  # [2, summaries that vary], the least and the greatest trained on
 
     def draw(self, observed: Floats, per_chain: int, random: np.random.Generator) -> Floats:
-        """Quantile levels of the prior, [chains, draws, values]. Every chain takes from every member."""
+        """Quantile levels of the prior, [1, draws, values]: independent draws are no chains to compare."""
         shape = -(-CHAINS * per_chain // _MEMBERS), len(self.members[0].unit)
         noises = ((np.float32(random.random(shape)), np.float32(random.normal(size=shape))) for _ in self.members)
         context = _context(self.scaling, observed)
         draws = [flow.draw(member, context, *noise) for member, noise in zip(self.members, noises, strict=True)]
-        return ndtr(np.float64(np.stack(draws, axis=1))).reshape(CHAINS, per_chain, -1)
+        return ndtr(np.float64(np.stack(draws, axis=1))).reshape(1, CHAINS * per_chain, -1)
 
     def outside(self, observed: Floats) -> int:
         varying = observed[self.scaling.columns]

@@ -53,7 +53,8 @@ def test_finds_the_exact_posterior_inside_the_prior_despite_a_constant_summary(t
 def test_returns_the_same_tree(tree):
     groups = {"posterior", "prior", "posterior_predictive", "observed_data", "sample_stats", "constant_data"}
     assert set(tree.children) == groups
-    assert dict(tree["posterior"].sizes) == {"chain": 4, "draw": 500}
+    chains = 4 if tree["posterior"].attrs["method"] == "neural-likelihood" else 1
+    assert dict(tree["posterior"].sizes) == {"chain": chains, "draw": 2000 // chains}
     assert tree["posterior"].attrs["simulations"] == BUDGETS[tree["posterior"].attrs["method"]]
     assert float(tree["posterior_predictive"]["second"].mean()) == pytest.approx(EXACT["free"].mean(), abs=0.2)
     assert_close(tree["prior"]["free"].values.ravel(), stats.norm(1, 2).cdf)
