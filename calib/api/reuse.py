@@ -19,7 +19,8 @@ from calib.inference.flows.flow_target import FlowTarget
 from calib.inference.flows.npe import Estimator
 from calib.inference.problem import CHAINS, DEFAULT_DRAWS, Posterior
 from calib.runs.layout import Observation, OutputLayout
-from calib.runs.tree import learned_from, read_tree
+from calib.runs.learned import learned_from
+from calib.runs.tree import read_tree
 from calib.study.scale import to_scale
 from priors.cube import Cube
 from priors.notation import parse

@@ -13,8 +13,8 @@ from calib.inference.emulator.target import Target
 from calib.inference.importance import ROUND, fresh_check
 from calib.inference.problem import Simulate
 from calib.runs.job import Job
+from calib.runs.learned import learned_from
 from calib.runs.resources import Resources
-from calib.runs.tree import learned_from
 
 GROUPS, FLOORS, WIDTHS = "Leaving out one group of summaries", "Model error of at least", "Width of the priors"
 _FLOORS = 0.03, 0.1, 0.3, 1
