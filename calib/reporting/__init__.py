@@ -1,1 +1,1 @@
-"""The report: its analyses, saved as numbers, and the page, figures and tables drawn from a folder."""
+"""The report: the page, figures and tables, drawn from a folder's files alone."""

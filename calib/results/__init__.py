@@ -1,1 +1,1 @@
-"""What a fit found: its numbers, its warnings, its files and its tables."""
+"""What a run found: the schema of its files, and the verdict on them."""

@@ -8,7 +8,7 @@ from scipy.special import softmax
 
 from calib.formatting import listed
 from calib.results.finding import Finding, before_publishing, grade, typical_miss
-from calib.results.schema import Comparison, Contender, Evidence, best_first
+from calib.results.schema import Comparison, Contender, ModelEvidence, best_first
 
 # Best first.
 type Contenders = Mapping[str, Contender]
@@ -21,7 +21,9 @@ _SCOPE = "The ranking holds for these summaries, priors and error model, among t
 _CLEAR_LEAD = 1
 
 
-def conclude(rows: Mapping[str, Evidence], tolerance: float | None, about_data: Sequence[str] = ()) -> dict[str, Any]:
+def conclude(
+    rows: Mapping[str, ModelEvidence], tolerance: float | None, about_data: Sequence[str] = ()
+) -> dict[str, Any]:
     """The fields of a `Comparison` that follow from the evidences."""
     models = _against_the_best(best_first(rows))
     sentence = _sentence(models, tolerance)
@@ -50,7 +52,7 @@ def sensitivities(models: Contenders) -> dict[tuple[str, str], dict[str, float |
     return {case: {name: factor(model, *case) for name, model in others} for case in cases}
 
 
-def _against_the_best(rows: Mapping[str, Evidence]) -> dict[str, Contender]:
+def _against_the_best(rows: Mapping[str, ModelEvidence]) -> dict[str, Contender]:
     """The models are taken as equally likely beforehand."""
     best, models = next(iter(rows.values())), {}
     probabilities = softmax([row.log_evidence for row in rows.values()])

@@ -181,7 +181,7 @@ class FreshEvidence(Saved):
     degenerate: bool = False
 
 
-class Evidence(Saved):
+class ModelEvidence(Saved):
     """One model's. With no standard error it is an upper bound. What follows `simulations` needs a fit."""
 
     log_evidence: float
@@ -199,7 +199,7 @@ class Evidence(Saved):
     sensitivity: dict[str, dict[str, float | None]] = {}
 
 
-class Contender(Evidence):
+class Contender(ModelEvidence):
     """A model set against the best one."""
 
     is_bound: bool = False
@@ -208,7 +208,7 @@ class Contender(Evidence):
     log_bayes_factor_se: float | None = None
 
 
-def best_first[Row: Evidence](models: Mapping[str, Row]) -> dict[str, Row]:
+def best_first[Row: ModelEvidence](models: Mapping[str, Row]) -> dict[str, Row]:
     """Those with only a bound come last."""
     order = sorted(models, key=lambda name: (models[name].log_evidence_se is None, -models[name].log_evidence))
     return {name: models[name] for name in order}

@@ -1,1 +1,1 @@
-"""Run folders, the simulation store, and running simulations."""
+"""Jobs, their folders and stored simulations, and the executors that run them."""

@@ -1,1 +1,1 @@
-"""The study file: its schema, its defaults and its errors."""
+"""The study file: its schema, its errors, and the observed summaries that it gives."""

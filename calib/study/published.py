@@ -1,4 +1,4 @@
-"""Observed summaries from a paper's printed figures, and a corpus's summaries as such figures."""
+"""Observed summaries from a paper's printed figures."""
 
 import numpy as np
 from numpy.typing import NDArray

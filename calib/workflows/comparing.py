@@ -11,7 +11,7 @@ from calib.reporting.page import write_report
 from calib.results.indicator import indicator_error
 from calib.results.ranking import conclude
 from calib.results.saving import versions
-from calib.results.schema import Comparison, Evidence
+from calib.results.schema import Comparison, ModelEvidence
 from calib.runs.files import write_json
 from calib.runs.folder import claimed, default_folder, read_manifest, safe_name
 from calib.runs.job import Job
@@ -48,7 +48,7 @@ def compare(
         resources_for(planned, options.workers, options.scheduler, progress) as resources,
         claimed(folder, key, settings.budget) as manifest,
     ):
-        rows: dict[str, Evidence] = {}
+        rows: dict[str, ModelEvidence] = {}
         tolerance = None
         if settings.method == "abc-smc":
             rows, tolerance = _by_abc(jobs, folder, resources)
@@ -83,13 +83,13 @@ def _home_of(job: Job, subfolder: Path, *, inside: bool) -> Path:
     return subfolder if subfolder.exists() or inside and not read_manifest(usual) else usual
 
 
-def _by_emulator(job: Job, loaded: LoadedStudy, home: Path, folder: Path, resources: Resources) -> Evidence:
+def _by_emulator(job: Job, loaded: LoadedStudy, home: Path, folder: Path, resources: Resources) -> ModelEvidence:
     _, summary, tree = finished_fit(job, loaded, home, resources)
     resources.progress.start(f"weighing {job.model.name}")
     misses = np.asarray(tree["constant_data"]["misses"])
     intervals = np.quantile(misses, [0.05, 0.5, 0.95], axis=0).T.tolist() if len(misses) else None
     predicted = {name: row.q50 for name, row in summary.summaries.items()}
-    return Evidence(
+    return ModelEvidence(
         **weigh(job, tree, resources.simulations(job, folder), resources),
         simulations=summary.simulations,
         error_scale=summary.error_scale,
@@ -101,7 +101,7 @@ def _by_emulator(job: Job, loaded: LoadedStudy, home: Path, folder: Path, resour
     )
 
 
-def _by_abc(jobs: dict[str, Job], folder: Path, resources: Resources) -> tuple[dict[str, Evidence], float]:
+def _by_abc(jobs: dict[str, Job], folder: Path, resources: Resources) -> tuple[dict[str, ModelEvidence], float]:
     settings = next(iter(jobs.values())).inference
     simulators = [resources.simulations(job, folder) for job in jobs.values()]
     problems, budget = [job.problem() for job in jobs.values()], settings.budget or abc_smc.DEFAULT_BUDGET
@@ -109,5 +109,5 @@ def _by_abc(jobs: dict[str, Job], folder: Path, resources: Resources) -> tuple[d
     rows = {}
     for label, chance, made in zip(jobs, chances, simulators, strict=True):
         spent = sum(len(batch.points) for batch in made.rounds.values())
-        rows[label] = Evidence(log_evidence=chance.log, log_evidence_se=chance.error, simulations=spent)
+        rows[label] = ModelEvidence(log_evidence=chance.log, log_evidence_se=chance.error, simulations=spent)
     return rows, tolerance

@@ -29,7 +29,8 @@ def picture(
     analyses: Analyses, name: str, title: str, caption: str, panels: Sequence[Panel], columns: int = 3
 ) -> Picture | None:
     """Of the panels that have something to show. The caption goes on to say what the marks are."""
-    if not (panels := [panel for panel in panels if not panel.empty]):
+    panels = [panel for panel in panels if not panel.empty]
+    if not panels:
         return None
     dots = any(part.data for panel in panels for part in panel.series)
     if any(part.model for panel in panels for part in panel.series):

@@ -13,7 +13,7 @@ from calib.inference.evidence import gain_by_halving
 from calib.inference.importance import fresh_check, log_error_density
 from calib.inference.problem import Problem
 from calib.results.ranking import conclude
-from calib.results.schema import Evidence
+from calib.results.schema import ModelEvidence
 
 
 def test_the_density_of_the_model_error_is_that_of_its_draws():
@@ -62,7 +62,7 @@ def test_abc_model_choice_finds_the_bayes_factor_and_bounds_a_model_that_dies():
 
 def row(log, error=0.2, **more):
     blank = {"error_scale": 0.02, "converged": True, "fresh_check": None, "sensitivity": {}}
-    return Evidence(log_evidence=log, log_evidence_se=error, **blank | more)
+    return ModelEvidence(log_evidence=log, log_evidence_se=error, **blank | more)
 
 
 def test_the_verdict_allows_for_its_error_and_names_what_would_turn_it():
