@@ -11,7 +11,7 @@ import pandas
 
 from benchmarks.reading import random_corpus, surname
 from tests.calib.data import export_samples
-from tests.calib.data.export_samples import WRITERS, Paper, table_rows
+from tests.calib.data.export_samples import WRITERS, WRITERS_WITHOUT_REFERENCES, Paper, table_rows
 
 
 def write_export(form: str, count: int, path: Path) -> None:
@@ -30,8 +30,9 @@ def write_export(form: str, count: int, path: Path) -> None:
     ]
     ids = {name: str(number) for number, name in enumerate(names, 11)}
     with patch.multiple(export_samples, PAPERS=papers, AUTHOR_IDS=ids), path.open("wb") as file:
-        if form in WRITERS:
-            file.write(WRITERS[form](papers).encode())
+        writers = WRITERS | WRITERS_WITHOUT_REFERENCES
+        if form in writers:
+            file.write(writers[form](papers).encode())
         else:
             frame = pandas.DataFrame(table_rows(papers))
             {"parquet": frame.to_parquet, "xlsx": frame.to_excel}[form](file, index=False)

@@ -1,17 +1,21 @@
 """How fast exports are read, and how the cost of a plain table grows with its size.
 
-    python -m benchmarks.reading [--records 100000] [--papers 1000000] [--only wos|table]
+    python -m benchmarks.reading [--records 100000] [--papers 1000000] [--only formats|wos|table] [--formats NAME ...]
 
-Needs the `bench` extra and 700 MB of scratch space. Each figure comes from a process of its own, and
-leaves out the time and memory of imports and of loading the compiled kernels.
+Needs the `bench` extra and 700 MB of scratch space. Times are the processor's, summed over threads, and leave out
+imports and loading the compiled kernels. Ours and the yardstick take turns in one process.
 """
 
 import argparse
+import csv
+import json
+import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
+from statistics import median
 from string import ascii_uppercase
 from typing import NamedTuple
 
@@ -22,6 +26,7 @@ from calib.data.read import read_corpus
 from calib.data.write import write_table
 from simulator.corpus import Corpus
 
+FORMATS = ["table_csv", "parquet", "xlsx", "lens", "openalex_csv", "openalex_website", "wos_tab", "scopus_new", "scopus_old", "bibliometrix_wos", "bibliometrix_scopus", "dimensions", "pubmed_csv", "wos_plain", "openalex_array"]  # noqa: SIM905
 REFERENCES, INSIDE = 40, 4  # for each paper: all its references, and those to the corpus
 
 
@@ -109,32 +114,55 @@ def read_and_summarize(path: Path) -> Cost:
     from simulator import summarize
 
     summarize(random_corpus(200))
-    memory, start = peak_megabytes(), time.perf_counter()
+    memory, start = peak_megabytes(), time.process_time()
     reading = read_corpus([path])
     summarize(reading.corpus)
-    seconds = time.perf_counter() - start
+    seconds = time.process_time() - start
     return Cost(seconds, peak_megabytes() - memory, reading.account.papers, reading.account.citations)
 
 
-def iterate_with_wosfile(path: Path) -> tuple[float, int]:
+def parse(form: str, path: Path) -> object:
+    """The standard parser, which only splits the file."""
+    import pandas
     import wosfile
 
-    start = time.perf_counter()
-    records = sum(1 for _ in wosfile.records_from(str(path)))
-    return time.perf_counter() - start, records
+    with path.open(encoding="utf-8") as file:
+        parsers = {
+            "wos_plain": lambda: list(wosfile.records_from(str(path))),
+            "wos_full": lambda: sum(1 for _ in wosfile.records_from(str(path))),
+            "openalex_array": lambda: json.load(file),
+            "parquet": lambda: pandas.read_parquet(path).values.tolist(),
+            "xlsx": lambda: pandas.read_excel(path, engine="calamine"),
+        }
+        return parsers.get(form, lambda: list(csv.DictReader(file, delimiter="\t" if form == "wos_tab" else ",")))()
 
 
-def compare_with_wosfile(folder: Path, records: int) -> None:
-    path = folder / "savedrecs.txt"
-    citations = apart(make_export, path, records)
-    theirs, seen = apart(iterate_with_wosfile, path)
-    ours = apart(read_and_summarize, path)
-    if (seen, ours.papers, ours.citations) != (records, records, citations):
-        sys.exit(f"Expected {records} records and {citations} citations; wosfile saw {seen}, and we {ours}.")
-    print(f"{records:,} Web of Science records, {path.stat().st_size / 1e6:.0f} MB, {citations:,} citations")
-    print(f"  wosfile iterates:      {theirs:6.1f} s")
-    print(f"  read and summarised:   {ours.seconds:6.1f} s, {ours.megabytes:.0f} MB")
-    print(f"  ratio:                 {ours.seconds / theirs:6.2f} (target: at most 2)")
+def processor_seconds(work: Callable[[], object]) -> float:
+    start = time.process_time()
+    work()
+    return time.process_time() - start
+
+
+def compare_with_parser(form: str, path: Path, records: int, citations: int) -> None:
+    before = peak_megabytes()
+    account = read_corpus([path]).account
+    memory = peak_megabytes() - before
+    if (account.papers, account.citations) != (records, citations * (form != "pubmed_csv")):
+        sys.exit(f"{form}: {account.papers} papers and {account.citations} citations, not {records} and {citations}.")
+    works = lambda: read_corpus([path]), lambda: parse(form, path)
+    turns = [[processor_seconds(work) for work in works] for _ in range(3)]
+    ours, theirs = map(median, zip(*turns, strict=True))
+    size = path.stat().st_size / 1e6
+    print(f"{form:20} {size:4.0f} MB: {ours:5.2f} s and {memory:4.0f} MB, parser {theirs:5.2f} s: {ours / theirs:.1f}")
+
+
+def compare_formats(folder: Path, records: int, forms: list[str]) -> None:
+    """Short records, which hold little but what is linked."""
+    for form in forms:
+        path = folder / form
+        subprocess.run([sys.executable, "-m", "benchmarks.exports", form, str(records), path], check=True)
+        apart(compare_with_parser, form, path, records, len(random_corpus(records).references.items))
+        path.unlink()
 
 
 def compare_sizes(folder: Path, papers: int) -> None:
@@ -147,19 +175,24 @@ def compare_sizes(folder: Path, papers: int) -> None:
     for cost in small, large:
         print(f"Table of {cost.papers:,} papers: {cost.seconds:.2f} s, {cost.megabytes:.0f} MB")
     memory = f"{large.megabytes / small.megabytes:.1f}" if small.megabytes else "too small to measure"
-    print(f"  ratio of time: {large.seconds / small.seconds:.1f}; of memory: {memory} (target: at most 13)")
+    print(f"  ratio of time: {large.seconds / small.seconds:.1f}; of memory: {memory} (target: at most 12)")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("--records", type=int, default=100_000)
     parser.add_argument("--papers", type=int, default=1_000_000)
-    parser.add_argument("--only", choices=["wos", "table"])
+    parser.add_argument("--only", choices=["formats", "wos", "table"])
+    parser.add_argument("--formats", nargs="+", choices=FORMATS, default=FORMATS)
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
-        if arguments.only != "table":
-            compare_with_wosfile(Path(folder), arguments.records)
-        if arguments.only != "wos":
+        if arguments.only in (None, "formats"):
+            compare_formats(Path(folder), arguments.records, arguments.formats)
+        if arguments.only in (None, "wos"):
+            path = Path(folder) / "savedrecs.txt"
+            citations = apart(make_export, path, arguments.records)
+            apart(compare_with_parser, "wos_full", path, arguments.records, citations)
+        if arguments.only in (None, "table"):
             compare_sizes(Path(folder), arguments.papers)
 
 

@@ -9,6 +9,8 @@ import polars as pl
 
 from calib.data.records import MISSING
 
+USUAL_COLUMNS = {name: name for name in ("authors", "references", "year", "doi", "title", "volume", "issn")}
+
 
 @dataclass(frozen=True)
 class TableFormat:

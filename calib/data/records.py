@@ -71,7 +71,9 @@ def as_records(fields: pl.DataFrame, database: Database, **columns: pl.Expr) -> 
         first_author=pl.coalesce("first_author", pl.col("authors").list.first()),
         journals=pl.concat_str(_JOURNAL_FIELDS, separator="\n", ignore_nulls=True),
     )
-    return records.select(pl.col(name).cast(kind) for name, kind in SCHEMA.items())
+    records = records.select(pl.col(name).cast(kind) for name, kind in SCHEMA.items())
+    # What is left of a row of dashes or units describes no paper.
+    return records.filter(pl.any_horizontal(pl.col("id", "title", "doi", "authors", "references").is_not_null()))
 
 
 def refuse(fields: pl.DataFrame, wrong: pl.Expr, problem: str) -> None:

@@ -1,18 +1,6 @@
 """One module a format: fields or text in, records out. A new one is registered here, and the first that fits reads."""
 
-from calib.data.formats import (
-    bibliometrix,
-    bibtex,
-    dimensions,
-    lens,
-    openalex,
-    openalex_json,
-    pubmed,
-    ris,
-    scopus,
-    table,
-    wos,
-)
+from . import bibliometrix, bibtex, dimensions, lens, openalex, openalex_json, pubmed, ris, scopus, table, wos
 
 TEXT_FORMATS = (openalex_json.JSON, openalex.TEXT, wos.TEXT, ris.RIS, pubmed.MEDLINE, bibtex.BIBTEX)
 TABLE_FORMATS = (

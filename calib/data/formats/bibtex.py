@@ -64,7 +64,7 @@ def _fields(entry: dict[str, str]) -> dict[str, str]:
         "year": values["year"] or entry.get("date", "")[:4],
         "authors": ";".join(name for name in names if name != "others"),
         # Web of Science ends each of its lines with a full stop.
-        "references": entry.get("references") or re.sub(r"(?m)\.$", "", entry.get("cited-references", "")),
+        "references": entry.get("references") or re.sub(r"(?m)\.[ \t]*$", "", entry.get("cited-references", "")),
         "origin": f"{entry.get('source')} {entry.get('url')}",
     }
 

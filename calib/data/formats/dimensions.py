@@ -2,19 +2,15 @@
 
 import polars as pl
 
-from calib.data.kinds import TableFormat
+from calib.data.kinds import USUAL_COLUMNS, TableFormat
 from calib.data.records import Database, as_records, first_page, items
 
-_COLUMNS = {
+_COLUMNS = USUAL_COLUMNS | {
     "id": "publicationid",
     "year": "pubyear publicationyear",
-    "authors": "authors",
     "references": "citedreferences publicationreferences",
-    "doi": "doi",
-    "title": "title",
     "types": "publicationtype",
     "source": "sourcetitle sourcetitleanthologytitle",
-    "volume": "volume",
     "page": "pagination",
 }
 

@@ -2,20 +2,15 @@
 
 import polars as pl
 
-from calib.data.kinds import TableFormat
+from calib.data.kinds import USUAL_COLUMNS, TableFormat
 from calib.data.records import Database, as_records, items
 
-_COLUMNS = {
+_COLUMNS = USUAL_COLUMNS | {
     "id": "lensid",
     "year": "publicationyear",
-    "authors": "authors",
-    "references": "references",
-    "doi": "doi",
-    "title": "title",
     "types": "publicationtype",
     "source": "sourcetitle",
     "issn": "issns",
-    "volume": "volume",
     "page": "startpage",
 }
 

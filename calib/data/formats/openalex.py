@@ -6,13 +6,13 @@ from typing import TextIO
 import polars as pl
 
 from calib.data.formats import wos
-from calib.data.kinds import TableFormat, TextFormat
+from calib.data.kinds import USUAL_COLUMNS, TableFormat, TextFormat
 from calib.data.records import MISSING, Database, aligned, as_records, items, refuse
 
 LISTED_AUTHORS = 100  # list results stop here, not always with a flag
 NAMELESS = "?"  # in place of a name, so that a list of one nameless author is not empty
 _UNKNOWN_AND_DELETED = ["A9999999999", "A5317838346"]
-COLUMNS = {
+COLUMNS = USUAL_COLUMNS | {
     "id": "workid id",
     "year": "publicationyear year",
     "author_ids": "authorshipsauthorid authorids",
@@ -22,7 +22,6 @@ COLUMNS = {
     "complete": "authorshipscomplete",
     "xpac": "isxpac",
     "references": "referencedworks cites",
-    "doi": "doi",
     "title": "title displayname",
     "types": "type",
     "source": "primarylocationsourcedisplayname source",

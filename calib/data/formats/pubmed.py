@@ -9,14 +9,8 @@ import polars as pl
 from calib.data.kinds import TableFormat, TextFormat, fields_of
 from calib.data.records import Database, RecordError, as_records, items
 
-_COLUMNS = {
-    "id": "pmid",
-    "year": "publicationyear",
-    "authors": "authors",
-    "doi": "doi",
-    "title": "title",
-    "source": "journalbook",
-}
+_COLUMNS = {"id": "pmid", "year": "publicationyear", "source": "journalbook"}
+_COLUMNS |= {name: name for name in ("authors", "doi", "title")}
 _TAGS = {"id": "PMID", "title": "TI", "source": "JT", "abbreviation": "TA", "volume": "VI"}
 
 
@@ -38,17 +32,16 @@ def _entries(text: TextIO) -> Iterator[dict[str, str | None]]:
     spaced = (piece for line in lines for piece in (["\n", line] if line.startswith("PMID-") else [line]))
     entries = (entry for entry in Medline.parse(spaced) if "PMID" in entry)
     for number, entry in enumerate(entries, 1):
-        if "SO" in entry or "BTI" in entry:
-            ids = [*entry.get("AID", []), entry.get("LID", "")]
-            yield {field: entry.get(tag) for field, tag in _TAGS.items()} | {
-                "year": entry.get("DP", "")[:4],
-                "authors": ";".join(entry.get("FAU") or entry.get("AU", [])),
-                "types": ";".join(entry.get("PT", [])).replace("Journal Article", "Journal Article;Article"),
-                "issn": ";".join(re.findall(r"\d{4}-\w{4}", entry.get("IS", ""))),
-                "doi": next((found for found in ids if "[doi]" in found), None),
-            }
-        else:
+        if "SO" not in entry and "BTI" not in entry:
             raise RecordError(number, "no closing SO line, so the file is cut short. Export it again.")
+        ids = [*entry.get("AID", []), entry.get("LID", "")]
+        yield {field: entry.get(tag) for field, tag in _TAGS.items()} | {
+            "year": entry.get("DP", "")[:4],
+            "authors": ";".join(entry.get("FAU") or entry.get("AU", [])),
+            "types": ";".join(entry.get("PT", [])).replace("Journal Article", "Journal Article;Article"),
+            "issn": ";".join(re.findall(r"\d{4}-\w{4}", entry.get("IS", ""))),
+            "doi": next((found for found in ids if "[doi]" in found), None),
+        }
 
 
 def _read_medline(text: TextIO) -> pl.DataFrame:

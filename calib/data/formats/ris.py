@@ -28,8 +28,10 @@ _READ = ["TY", *_LISTS, *" ".join(_TAGS.values()).split()]
 def _parsed(text: TextIO) -> list[dict[str, Any]]:
     import rispy
 
+    content = text.read().replace("\ufeff", "").replace("\xa0", " ")
+    content = re.sub(r"\n([A-Z]\w)(?: -|  ?–)(?=\s)", r"\n\1  -", f"\n{content}")  # tags as editors respell them
     # Scopus's references are one note among several, and go on for many lines: they get a tag of their own.
-    content = text.read().replace("\ufeff", "").replace("\nN1  - References:", "\nRF  -")
+    content = re.sub("\nN1  - +References:", "\nRF  -", content)
     # In silence, the parser would drop an unclosed last record, and join one that runs into the next.
     marks = "".join(re.findall(r"^(?:TY|ER)(?=  -)", content, re.MULTILINE))
     unpaired = re.sub("^(?:TYER)+", "", marks)
@@ -51,4 +53,4 @@ def _fields(entry: dict[str, Any]) -> dict[str, str | None]:
     }
 
 
-RIS = TextFormat("RIS", r"^TY  - ", lambda text: entries.records(map(_fields, _parsed(text))))
+RIS = TextFormat("RIS", r"^TY\s\s?[-–]\s", lambda text: entries.records(map(_fields, _parsed(text))))

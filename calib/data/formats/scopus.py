@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import polars as pl
 
-from calib.data.kinds import TableFormat
+from calib.data.kinds import USUAL_COLUMNS, TableFormat
 from calib.data.records import Database, as_records, items, refuse
 
 CUT_AT = 10  # references, in some exports
@@ -13,20 +13,13 @@ _SUFFIX = r"(?:Jr|Sr|I{2,3}|IV)\.?"
 _AUTHOR = r"[^0-9,:;/\s][^0-9,:;/]{1,39}(?:, [^0-9,:;/]{1,25})?"
 # References are joined by `; `, and in the newest layout so are the authors within one.
 _REFERENCE = rf"(?:{_AUTHOR};\s)*[^;\s](?:[^;]|;\S)*"
-_COLUMNS = {
+_COLUMNS = USUAL_COLUMNS | {
     "id": "eid",
-    "year": "year",
-    "authors": "authors",
     "full_names": "authorfullnames",
     "author_ids": "authorsid authorids",
-    "references": "references",
-    "doi": "doi",
-    "title": "title",
     "types": "documenttype",
     "source": "sourcetitle",
     "abbreviation": "abbreviatedsourcetitle",
-    "issn": "issn",
-    "volume": "volume",
     "page": "pagestart",
     "article_number": "artno",
 }

@@ -183,6 +183,16 @@ def test_bibtex_with_a_repeated_field_and_medline_with_blank_lines_anywhere(tmp_
         assert shape(read(tmp_path, samples.medline().replace("\n\n", "\n").replace("\n", blank))) == COAUTHORSHIP
 
 
+def test_tagged_text_after_an_editor_and_a_row_of_dashes(tmp_path):
+    for text in (
+        samples.scopus_ris().replace(" ", "\xa0"),
+        samples.scopus_ris().replace("N1  -", "N1  –").replace("AU  -", "AU -"),
+        samples.wos_bibtex().replace("\n", "  \n"),
+        samples.wos_tab() + "\t".join("-" * 13),
+    ):
+        assert shape(read(tmp_path, text)) == EXPECTED
+
+
 def test_entries_from_a_reference_manager(tmp_path):
     entries = [(p.number, {"author": " and ".join(p.authors), "title": p.title, "year": p.year}) for p in PAPERS]
     for text in (samples.bibtex(entries), samples.ris(PAPERS, lambda paper: [])):
