@@ -26,7 +26,23 @@ from calib.data.read import read_corpus
 from calib.data.write import write_table
 from simulator.corpus import Corpus
 
-FORMATS = ["table_csv", "parquet", "xlsx", "lens", "openalex_csv", "openalex_website", "wos_tab", "scopus_new", "scopus_old", "bibliometrix_wos", "bibliometrix_scopus", "dimensions", "pubmed_csv", "wos_plain", "openalex_array"]  # noqa: SIM905
+FORMATS = [
+    "table_csv",
+    "parquet",
+    "xlsx",
+    "lens",
+    "openalex_csv",
+    "openalex_website",
+    "wos_tab",
+    "scopus_new",
+    "scopus_old",
+    "bibliometrix_wos",
+    "bibliometrix_scopus",
+    "dimensions",
+    "pubmed_csv",
+    "wos_plain",
+    "openalex_array",
+]
 REFERENCES, INSIDE = 40, 4  # for each paper: all its references, and those to the corpus
 
 

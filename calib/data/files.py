@@ -16,7 +16,7 @@ from calib.errors import InputError
 
 ZIP_START = b"PK\x03\x04"
 _WORKBOOK_PARTS = {"[Content_Types].xml", "mimetype"}
-_NO_DATA = r"(?i)\.|~\$|readme|licen[cs]e|thumbs\.db|desktop\.ini"
+_NO_DATA = r"(?i)\.|~\$|(?:readme|licen[cs]e)(?:\.\w+)?$|thumbs\.db|desktop\.ini"
 
 
 @contextmanager

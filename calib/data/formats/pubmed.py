@@ -20,7 +20,7 @@ def _records(fields: pl.DataFrame, authors: pl.Expr) -> pl.DataFrame:
 
 def _table_records(fields: pl.DataFrame) -> pl.DataFrame:
     """Authors are `Doe JA, Roe K; A Study Group.` As in MEDLINE text, a group is no author."""
-    authors = items(pl.col("authors").str.replace(";.*", "").str.strip_suffix("."), ",")
+    authors = items(pl.col("authors").str.replace_all(";", ",").str.strip_suffix("."), ",")
     return _records(fields, authors.list.filter(pl.element().str.contains(r"^\S+$| \p{Lu}{1,4}(?: \w{1,3})?$")))
 
 

@@ -34,7 +34,8 @@ def _records(fields: pl.DataFrame) -> pl.DataFrame:
 
 def _tidy(cells: pl.Series) -> pl.Series:
     """Printable text with single spaces. A line break separates items only where no semicolon does."""
-    rows = (~cells.str.contains(r"^[!-Z\\-~](?: ?[!-~])*$")).arg_true()
+    beyond_ascii = cells.str.len_bytes() > cells.str.len_chars()
+    rows = (beyond_ascii | cells.str.starts_with("[") | cells.str.contains(r"[\x00\t\n\r]|  ")).arg_true()
     if rows.is_empty():
         return cells
     cell = pl.col(cells.name)

@@ -6,11 +6,14 @@ import numpy as np
 import polars as pl
 
 from calib.data.account import AuthorCounts
+from calib.data.linking.matching import first_rows
 from calib.data.linking.namesakes import merge_namesakes
 from calib.data.names import parse_names
 from calib.data.records import MISSING, aligned
 
-_PLACEHOLDER = r"(?i)^(?:\[?anonymous\]?|anon\.?|\[no author name available\]|unknown(?: author)?|et al\.?)$"
+_PLACEHOLDER = (
+    r"(?i)^(?:\[?anonymous\]?|anon\.?|\[no author name available\]|unknown(?: author)?|et al\.?|(?-i:NA,? NA))$"
+)
 _ID, _NAME = pl.col("id"), pl.col("name")
 
 
@@ -39,9 +42,8 @@ def identify_authors(papers: pl.DataFrame, by: str, aliases: Mapping[str, str]) 
         spellings, matched, merged, ambiguous = merge_namesakes(spellings, listed, merge_initials=by != "initials")
 
     # Spellings are numbered by first appearance, so a person's first spelling gives their rank.
-    first = spellings.select(pl.when(pl.col("person").is_not_null()).then(pl.col("spelling").min().over("person")))
-    is_first = first.to_series() == spellings["spelling"]
-    author = (is_first.fill_null(False).cum_sum() - 1).gather(first.to_series())
+    first = first_rows(spellings.select("person")).set(spellings["person"].is_null(), None)
+    author = ((first == spellings["spelling"]).fill_null(False).cum_sum() - 1).gather(first)
     named = listed.select("paper", author=author.gather(listed["spelling"])).drop_nulls()
     distinct = _without_repeats(named)
     counts = AuthorCounts(
@@ -77,7 +79,7 @@ def _spellings(papers: pl.DataFrame) -> tuple[pl.DataFrame, pl.DataFrame]:
     if len(nameless):  # they are called by their place, so that they merge with nobody
         listed = listed.with_columns(listed["name"].scatter(nameless, "#" + nameless.cast(pl.String)))
     names_suffice = listed["id"].count() == 0 or listed["id"].equals(listed["name"])
-    first = listed.select(pl.col("row").first().over("name" if names_suffice else ["id", "name"])).to_series()
+    first = first_rows(listed.select("name" if names_suffice else ["id", "name"]))
     is_first = first == listed["row"]
     spellings = listed.select("id", "name").filter(is_first).with_row_index("spelling")
     spellings = spellings.with_columns(_NAME.str.replace_all(r"\s\s+|[\s--\x20]", " "))

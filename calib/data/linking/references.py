@@ -6,6 +6,7 @@ import numpy as np
 import polars as pl
 
 from calib.data.linking.index import TITLE_START, PaperIndex
+from calib.data.linking.matching import first_rows
 from calib.data.names import folded
 from calib.data.records import DOI, Database, bare_number
 
@@ -33,7 +34,7 @@ def _match_batch(batch: pl.DataFrame, matchers: list[tuple[str, Matcher]], index
     unmatched = batch.select("text").with_row_index("reference")
     first = unmatched["reference"]
     if matchers is not _BY_ID:  # taking a reference apart is costly, so each distinct one is done once
-        first = unmatched.select(pl.col("reference").first().over("text")).to_series()
+        first = first_rows(unmatched.select("text"))
         unmatched = unmatched.filter(pl.col("reference") == first)
     cited, rules = np.zeros(len(batch), np.uint32), np.full(len(batch), -1, np.int32)
     for rule, match in matchers:
@@ -47,7 +48,12 @@ def _match_batch(batch: pl.DataFrame, matchers: list[tuple[str, Matcher]], index
 
 
 def _by_id(references: pl.DataFrame, index: PaperIndex) -> pl.DataFrame:
-    return references.select("reference", key="text").join(index.ids, on="key")
+    ids = index.ids
+    first = first_rows(pl.concat([ids["key"], references["text"]]).to_frame())[len(ids) :]
+    known = first < len(ids)
+    return pl.DataFrame(
+        {"reference": references["reference"].filter(known), "cited": ids["cited"][first.filter(known)]}
+    )
 
 
 def _by_number(references: pl.DataFrame, index: PaperIndex) -> pl.DataFrame:

@@ -186,7 +186,7 @@ def works(papers=PAPERS):
                 }
                 for name in paper.authors
             ],
-            "referenced_works": [f"https://openalex.org/W{number}" for number in [*paper.cites, 99]],
+            "referenced_works": [f"https://openalex.org/W{number}" for number in [*paper.cites, 0]],
         }
         for paper in papers
     ]

@@ -193,6 +193,11 @@ def test_tagged_text_after_an_editor_and_a_row_of_dashes(tmp_path):
         assert shape(read(tmp_path, text)) == EXPECTED
 
 
+def test_pubmed_group_before_its_members(tmp_path):
+    rows = [row | {"Authors": f"Things Trial Group; {row['Authors']}"} for row in samples.pubmed_rows()]
+    assert shape(read(tmp_path, as_csv(rows))) == COAUTHORSHIP
+
+
 def test_entries_from_a_reference_manager(tmp_path):
     entries = [(p.number, {"author": " and ".join(p.authors), "title": p.title, "year": p.year}) for p in PAPERS]
     for text in (samples.bibtex(entries), samples.ris(PAPERS, lambda paper: [])):
