@@ -1,9 +1,8 @@
-"""Do the three engines give the same posterior, and if not, do more simulations bring them together?
+"""Do the three engines give the same posterior?
 
-python -m benchmarks.agreement [--pnas-budget 10000] [--budgets 10000 100000]
+python -m benchmarks.agreement [--pnas-budget 10000]
 
-The second question is put to a stand-in simulator that costs nothing: an emulator of the whole prior, whose own
-posterior can be sampled exactly. Finished trials are kept under runs/benchmarks and not run again.
+Finished trials are kept under runs/benchmarks and not run again.
 """
 
 import argparse
@@ -11,14 +10,10 @@ from dataclasses import replace
 from functools import partial
 
 import numpy as np
-from scipy.special import ndtr
 
-from benchmarks.calibration import shared_emulator
 from benchmarks.fits import RUNS, remembered, worst
 from benchmarks.synthetic import fitted, synthetic_job
-from calib.inference.emulator.emulator import predict, single
 from calib.inference.engines import ENGINES
-from calib.inference.samplers import sampling
 from calib.study.loading import load_study
 from calib.workflows.planning import plan_jobs
 
@@ -60,38 +55,11 @@ def on_a_corpus(label: str, job, budget: int | None, folder) -> None:
         print(f"{label}, {method}: {against}. Its own check: {found[method]['faults'] or 'converged'}", flush=True)
 
 
-def on_the_stand_in(budgets: list[int]) -> None:
-    with shared_emulator() as (job, run, target, _):
-        loadings = np.asarray(target.emulator.loadings, float)
-
-        def simulate(round_number, points):
-            random, (mean, noise, _) = np.random.default_rng(round_number), predict(target.emulator, np.float32(points))
-            own = np.sqrt(1 - np.sum(loadings**2, axis=1)) * random.standard_normal(mean.shape)
-            return np.array(mean) + np.array(noise) * (own + random.normal(size=(len(own), 16)) @ loadings.T)
-
-        problem = replace(job.problem(), observed=simulate(999, synthetic_job(1)[1][None])[0])
-        exact = sampling.sample(
-            target._replace(observed=single(problem.observed)), 1024, np.random.default_rng(0), run.pool
-        )
-        reference = spread(ndtr(exact.positions[:, :, : problem.dimension]))
-
-        def measure(method: str, budget: int) -> dict:
-            return spread(ENGINES[method].fit(problem, replace(run, simulate=simulate, budgets=(budget,))).points)
-
-        for method in OTHERS:
-            for budget in budgets:
-                found = remembered(RUNS / "agreement" / f"{method}-{budget}.json", partial(measure, method, budget))
-                against = describe(list(job.prior.distributions), reference, found)
-                print(f"stand-in, {method} at {budget:,}: {against}", flush=True)
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--pnas-budget", type=int, help="for the two other engines; default: their own")
-    parser.add_argument("--budgets", nargs="+", type=int, default=[10_000, 100_000], help="for the stand-in")
     options = parser.parse_args()
     on_a_corpus("synthetic", synthetic_job(1)[0], None, RUNS / "agreement-synthetic")
-    on_the_stand_in(options.budgets)
     (job,), _ = plan_jobs(load_study("pnas"), [], {}, print)
     on_a_corpus("pnas", job, options.pnas_budget, RUNS / "agreement-pnas")
 

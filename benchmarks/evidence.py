@@ -14,7 +14,7 @@ from calib.inference import neural_likelihood
 from calib.inference.emulator.target import Target
 from calib.inference.evidence import evidence
 from calib.inference.importance import log_error_density
-from calib.inference.problem import Problem, Run
+from calib.inference.problem import Effort, Problem, Run
 
 NOISE = 0.15
 # Each gives four summaries' means from two parameters, or NaN where it fails. The second nests in the first.
@@ -45,7 +45,7 @@ def estimate(name: str, seed: int, budget: int) -> tuple[float, float]:
     problem = Problem(2, OBSERVED, np.full(4, -1), np.zeros(4), cells=cells)
     with ThreadPoolExecutor(2) as pool:
         posterior = neural_likelihood.fit(problem, Run(simulate, (budget,), seed, pool, Mock()))
-        found = evidence(Target.of(posterior.learned, problem), random, pool)
+        found = evidence(Target.of(posterior.learned, problem), Effort().evidence_particles, random, pool)
     return found.log, found.error
 
 

@@ -1,6 +1,6 @@
-"""Default fits through the command line: their errors, diagnostics, time, memory and agreement across seeds.
+"""Default fits through the command line: their errors, diagnostics, time and memory.
 
-python -m benchmarks.fits STUDY [STUDY ...] [--seeds 0 1 2]
+python -m benchmarks.fits STUDY [STUDY ...] [--seed 0]
 
 Finished fits are kept under runs/benchmarks until the version of an engine, a model or the summaries changes.
 """
@@ -16,11 +16,11 @@ from collections.abc import Callable
 from pathlib import Path
 
 import numpy as np
+import pandas
 
 from benchmarks.baseline import baseline_seconds
 from calib.inference.engines import ENGINES
 from calib.runs.folder import fingerprint
-from calib.runs.tree import read_tree
 from simulator.models import MODELS
 from simulator.summaries import catalog
 
@@ -67,40 +67,18 @@ def describe(fit: dict) -> str:
     return "\n    ".join([headline, *fit["warnings"]])
 
 
-def worst(scores: dict[str, float]) -> str:
-    return ", ".join(f"{name} {scores[name]:.2f}" for name in sorted(scores, key=scores.get, reverse=True)[:5])
-
-
-def agreement(fits: list[dict], folders: list[Path]) -> str:
-    """The worst gap between medians, in posterior standard deviations, and the worst ratio of 90% widths."""
-    gaps, ratios, level_ratios, trees = {}, {}, {}, [read_tree(folder / "posterior.nc") for folder in folders]
-    for name in fits[0]["parameters"]:
-        rows = [fit["parameters"][name] for fit in fits]
-        widths = [row["q95"] - row["q05"] for row in rows]
-        gaps[name] = np.ptp([row["q50"] for row in rows]) / np.mean([row["sd"] for row in rows])
-        ratios[name] = max(widths) / min(widths)
-        prior = np.sort(trees[0]["prior"][name].values.ravel())
-        widths = [np.ptp(np.searchsorted(prior, [row["q05"], row["q95"]])) for row in rows]
-        level_ratios[name] = max(widths) / min(widths)
-
-    return (
-        f"Largest gaps between medians: {worst(gaps)}\nLargest ratios of widths: {worst(ratios)}\n"
-        f"The same on the priors' uniform scale: {worst(level_ratios)}"
-    )
+def worst(scores) -> str:
+    """The five largest of these, by name."""
+    return ", ".join(f"{name} {score:.2f}" for name, score in pandas.Series(scores).nlargest(5).items())
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("studies", nargs="+")
-    parser.add_argument("--seeds", nargs="+", type=int, default=[0])
+    parser.add_argument("--seed", type=int, default=0)
     options = parser.parse_args()
     for study in options.studies:
-        fits = []
-        for seed in options.seeds:
-            fits.append(measured_fit(study, seed))
-            print(describe(fits[-1]), flush=True)
-        if len(fits) > 1:
-            print(agreement(fits, [folder_of(study, seed) for seed in options.seeds]))
+        print(describe(measured_fit(study, options.seed)), flush=True)
 
 
 if __name__ == "__main__":

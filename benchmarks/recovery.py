@@ -1,54 +1,67 @@
-"""Does the default fit recover known parameters? One whole fit for each corpus drawn from the prior.
+"""Are the intervals right? One whole default fit for each corpus drawn from the prior.
 
-python -m benchmarks.recovery [--trials 20]
+python -m benchmarks.recovery [--trials 100]
 
-Finished trials are kept under runs/benchmarks and not run again; delete them to measure afresh.
+Corpora have 1,000 to 4,000 papers, and every second one gets model error from its prior. Fits that do not converge
+count. Finished trials are kept under runs/benchmarks and not run again; delete them to measure afresh.
 """
 
 import argparse
 import os
 from concurrent.futures import ProcessPoolExecutor
+from dataclasses import replace
 from multiprocessing import get_context
 
+import numpy as np
 import pandas
 
-import simulator
 from benchmarks.fits import RUNS, remembered
-from benchmarks.synthetic import fitted, synthetic_job
-from calib.results.saving import summary_of
-from priors import prior_for
-
-MODEL = simulator.MODELS["geometric"]
+from benchmarks.synthetic import posterior_of, synthetic_job
+from calib.inference.error_model import draw_errors, scale_at
 
 
-def trial(number: int, workers: int | None = 1) -> dict:
+def trial(number: int) -> dict:
     def measure() -> dict:
-        job, point = synthetic_job(number)
-        summary = summary_of(fitted(job, workers)).model_dump()
-        return summary | {"truth": MODEL.quantities(*job.prior.settings(point[None]))}
+        random = np.random.default_rng([2017, number, 1])
+        job, truth = synthetic_job(number, papers=10 * int(random.integers(100, 401)))
+        problem, scale = job.problem(), scale_at(random.random(1)) * (number % 2)
+        if scale.any():
+            problem = replace(problem, observed=problem.observed + draw_errors(problem, scale, random)[0])
+        posterior = posterior_of(job, problem, workers=1)
+        draws = posterior.points.reshape(-1, problem.dimension)
+        return {
+            "papers": job.size.papers,
+            "error_scale": float(scale[0]),
+            "simulations": posterior.simulations,
+            "diagnostics": posterior.check.measured(),
+            "faults": posterior.check.faults(),
+            "ranks": dict(zip(job.prior.distributions, np.mean(draws < truth, axis=0).tolist(), strict=True)),
+            "widths": dict(zip(job.prior.distributions, (draws.std(axis=0) * 12**0.5).tolist(), strict=True)),
+        }
 
     return remembered(RUNS / "recovery" / f"{number}.json", measure)
 
 
+def describe(fits: list[dict]) -> None:
+    ranks, widths = (pandas.DataFrame([fit[key] for fit in fits]) for key in ("ranks", "widths"))
+    covered, with_error = (ranks - 0.5).abs() <= 0.45, np.array([fit["error_scale"] > 0 for fit in fits])
+    print(covered.mean().round(2).to_string())
+    for label, chosen in {
+        "all parameters": covered.to_numpy(),
+        "those with model error": covered.to_numpy()[with_error],
+        "those without": covered.to_numpy()[~with_error],
+        "the identified": covered.to_numpy()[widths < 0.7],
+    }.items():
+        print(f"90% intervals cover {chosen.mean():.1%} of {chosen.size} values of {label}")
+    print(f"{sum(bool(fit['faults']) for fit in fits)} of {len(fits)} fits did not converge")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--trials", type=int, default=20)
+    parser.add_argument("--trials", type=int, default=100)
+    trials = parser.parse_args().trials
     with ProcessPoolExecutor(os.process_cpu_count(), get_context("spawn")) as pool:
-        fits = list(pool.map(trial, range(parser.parse_args().trials)))
-    rows = pandas.DataFrame(
-        {"parameter": name, "covered": row["q05"] <= fit["truth"][name] <= row["q95"], "identified": row["identified"]}
-        for fit in fits
-        for name, row in fit["parameters"].items()
-        if name in fit["truth"]
-    )
-    print(rows.groupby("parameter", sort=False).mean().round(2))
-    for label, chosen in {
-        "the parameters with priors": rows.parameter.isin(prior_for(MODEL).distributions),
-        "the paper's parameters": rows.parameter.isin([parameter.name for parameter in MODEL.parameters]),
-        "the identified quantities": rows.identified,
-    }.items():
-        print(f"90% intervals cover {rows.covered[chosen].mean():.1%} of {chosen.sum()} values of {label}")
-    print(f"{sum(fit['converged'] for fit in fits)} of {len(fits)} fits converged")
+        describe(list(pool.map(trial, range(trials))))
 
 
 if __name__ == "__main__":

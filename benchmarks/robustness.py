@@ -16,7 +16,6 @@ import numpy as np
 from scipy.special import ndtr
 
 from benchmarks.fits import RUNS, remembered, worst
-from benchmarks.recovery import trial
 from benchmarks.synthetic import fitted, synthetic_job
 from calib.inference.emulator.target import Target
 from calib.inference.evidence import ignoring
@@ -26,6 +25,10 @@ from simulator.summaries.catalog import DISTRIBUTIONS, LEVELS, Summary
 
 CORRUPTED = "coauthor.edges"
 MORE_LEVELS = {"q12": 0.125, "q37": 0.375, "q62": 0.625, "q82": 0.825, "q95": 0.95}
+
+
+def unchanged(number: int) -> dict:
+    return summary_of(fitted(synthetic_job(number)[0])).model_dump()
 
 
 def corrupted(number: int) -> dict:
@@ -45,7 +48,9 @@ def with_more_levels(number: int) -> dict:
     target = Target.of(result.posterior.learned, result.job.problem())
     fewer = ignoring(target, np.isin(result.job.names, [summary.name for summary in added]))
     with ThreadPoolExecutor() as pool:
-        ten, five = (sampling.sample(each, 1024, np.random.default_rng(0), pool).positions for each in (target, fewer))
+        ten, five = (
+            sampling.sample(each, 1024, 256, np.random.default_rng(0), pool).positions for each in (target, fewer)
+        )
     ratios = (ndtr(ten).std(axis=(0, 1)) / ndtr(five).std(axis=(0, 1))).tolist()
     summary = summary_of(result).model_dump()
     return summary | {"on one emulator": dict(zip(result.job.prior.distributions, ratios, strict=False))}
@@ -55,10 +60,9 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--corpora", type=int, default=3)
     for number in range(parser.parse_args().corpora):
-        clean = trial(number, workers=None)
-        wrong, finer = (
+        clean, wrong, finer = (
             remembered(RUNS / "robustness" / f"{change.__name__}-{number}.json", partial(change, number))
-            for change in (corrupted, with_more_levels)
+            for change in (unchanged, corrupted, with_more_levels)
         )
         before = {name: row for name, row in clean["parameters"].items() if row["prior"]}
         moves = {

@@ -6,6 +6,8 @@ import numpy as np
 
 import simulator
 from calib.cli.progress import tracked
+from calib.inference import neural_likelihood
+from calib.inference.problem import Posterior, Problem, Run
 from calib.results.result import Result
 from calib.runs.job import Job
 from calib.runs.resources import resources_for
@@ -45,3 +47,11 @@ def synthetic_job(number: int, papers: int = 4000, added=(), **settings) -> tupl
 def fitted(job: Job, workers: int | None = None, folder=None) -> Result:
     with tracked(quiet=True) as progress, resources_for([job], workers, None, progress) as resources:
         return fit_job(job, resources.simulations(job, folder), resources, (job.inference.budget,))
+
+
+def posterior_of(job: Job, problem: Problem, workers: int | None = None) -> Posterior:
+    """The default engine's, with the job's simulator, for a problem whose observed summaries may have been changed."""
+    with tracked(quiet=True) as progress, resources_for([job], workers, None, progress) as resources:
+        simulations = resources.simulations(job, None)
+        run = Run(simulations, (None,), job.inference.seed, resources.threads, progress, effort=job.effort)
+        return neural_likelihood.fit(problem, run)

@@ -52,10 +52,7 @@ def no_report(monkeypatch):
 @pytest.fixture
 def hasty(monkeypatch):
     """For tests of what a fit does with its budget and its files, which need no precise draws or evidence."""
-    for name, value in {
-        "samplers.sampling._EFFORTS": [(1, 1)],
-        "evidence._RUNS": 2,
-        "evidence._PARTICLES": 128,
-    }.items():
-        monkeypatch.setattr(f"calib.inference.{name}", value)
-    monkeypatch.setattr("calib.inference.neural_likelihood._ROUNDS", 2)
+    from calib.inference.problem import Effort  # after JAX has been told where its cache is
+    from calib.runs.job import Job
+
+    monkeypatch.setattr(Job, "effort", Effort(rounds=2, particles=(256,), evidence_particles=256))

@@ -13,7 +13,7 @@ from xarray import DataTree
 from calib.api.infer import inferred_tree, warn_unless_converged
 from calib.errors import InputError
 from calib.inference.diagnostics import Check
-from calib.inference.emulator.emulator import Emulator, predict
+from calib.inference.emulator.emulator import Emulator
 from calib.inference.error_model import scale_at
 from calib.inference.flows.flow_target import FlowTarget
 from calib.inference.flows.npe import Estimator
@@ -43,17 +43,13 @@ def emulator(fit: SavedFit, prior: Priors | None = None) -> Callable[[Mapping[st
     """
     tree, cube, layout = _opened(fit, prior)
     normal, flows = learned_from(tree, Emulator), learned_from(tree, FlowTarget)
-    if not (normal or flows):
+    if normal:
+        return lambda params: layout.split(normal.typical(cube.levels(params)))
+    if not flows:
         raise InputError("Only a neural-likelihood fit has an emulator.")
     observed = layout.flat({name: np.asarray(tree["observed_data"][name]) for name in layout.shapes})
-
-    def typical(params: Mapping[str, Any]) -> dict[str, jax.Array]:
-        point = cube.levels(params)[None]
-        if flows:
-            return layout.split(jax.numpy.asarray(observed).at[flows.scaling.columns].set(flows.typical(point)[0]))
-        return layout.split(predict(normal, point).mean[0])
-
-    return typical
+    varying = jax.numpy.asarray(observed).at[flows.scaling.columns]
+    return lambda params: layout.split(varying.set(flows.typical(cube.levels(params))))
 
 
 def estimator(fit: SavedFit, prior: Priors | None = None) -> Callable[..., DataTree]:

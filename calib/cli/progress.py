@@ -10,6 +10,7 @@ from rich.progress import BarColumn, Progress, TextColumn, TimeElapsedColumn
 
 # What a round of learning takes on a laptop, until one has been timed.
 _LEARNING_SECONDS = 3.0
+_LONGEST_SILENCE = 4.0
 
 
 @dataclass
@@ -30,12 +31,13 @@ class _Work:
 
 @dataclass
 class Tracker:
-    """Draws a bar on a terminal, and writes a line for each stage elsewhere."""
+    """Draws a bar on a terminal, and writes elsewhere a line for each stage, again and again while it lasts."""
 
     display: Progress
     simulating: _Work = field(default_factory=_Work)
     learning: _Work = field(default_factory=_Work)
     last: float = field(default_factory=time.monotonic)
+    last_said: float = field(default_factory=time.monotonic)
     timed: int = 0
     announced: bool = False
 
@@ -43,6 +45,7 @@ class Tracker:
         self.simulating.left, self.learning.left = simulations, learning
 
     def say(self, line: str) -> None:
+        self.last_said = time.monotonic()
         self.display.console.print(line)
 
     def start(self, label: str) -> None:
@@ -63,13 +66,15 @@ class Tracker:
             self.say(f"At the pace so far: {self._refresh()}")
 
     def learned(self, amount: float) -> None:
-        self._record(self.learning, amount, 0.3)
+        self._record(self.learning, amount, 0.3**amount)
 
     def _record(self, work: _Work, amount: float, memory: float) -> None:
         now = time.monotonic()
         work.record(amount, now - self.last, memory)
         self.last = now
         self._refresh()
+        if now - self.last_said > _LONGEST_SILENCE:
+            self.start(self.display.tasks[0].description)
 
     def _refresh(self) -> str:
         if not self.simulating.amount:

@@ -15,8 +15,7 @@ class Check(NamedTuple):
     tolerance_inflation: float | None = None
     summaries_outside: int | None = None
     simulations_per_parameter: float | None = None
-    likelihood_power: float | None = None
-    extrapolated_share: float | None = None
+    replica_gap: float | None = None
 
     def measured(self) -> dict[str, float]:
         return {name: value for name, value in self._asdict().items() if value is not None}
@@ -84,20 +83,13 @@ DIAGNOSTICS = MappingProxyType(
             "100 or more",
             lambda x: x >= 100,
         ),
-        "likelihood_power": Diagnostic(
-            "power of the likelihood that makes up for the emulator's errors",
-            "likelihood power {:.2f}",
-            "the emulator's errors cut its likelihood to the power {:.2f}",
-            "above 0.2",
-            lambda x: x > 0.2,
-        ),
-        # Its noise is large there, so fresh simulations may well fall within it.
-        "extrapolated_share": Diagnostic(
-            "share of the draws where the emulator has seen few simulations",
-            "",
-            "{:.0%} of the draws lie where the emulator has seen few simulations",
-            "under 5%",
-            lambda x: x < 0.05,
+        # The answer pools the two, so its own error is about half of this.
+        "replica_gap": Diagnostic(
+            "largest gap between the two replicas' posterior means, in standard deviations",
+            "replica gap {:.2f}",
+            "the two replicas disagree on a parameter by {:.2f} standard deviations",
+            "under 0.6",
+            lambda x: x < 0.6,
         ),
     }
 )

@@ -19,7 +19,7 @@ class Engine(NamedTuple):
 
 ENGINES = MappingProxyType(
     {
-        "neural-likelihood": Engine(neural_likelihood.fit, version=1),
+        "neural-likelihood": Engine(neural_likelihood.fit, version=2),
         "abc-smc": Engine(abc_smc.fit, version=1),
         "npe": Engine(npe.fit, version=1),
     }

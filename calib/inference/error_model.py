@@ -6,12 +6,12 @@ jointly normal and integrate out exactly, so a sampler only has to carry τ and 
 
 from typing import NamedTuple
 
-import jax
 import jax.numpy as jnp
 import numpy as np
 from jax import Array
 from jax.scipy.special import ndtr
 
+from calib.inference.normal import Covariance
 from calib.inference.problem import Floats, Problem
 
 LOWEST_SCALE = 1e-4
@@ -42,9 +42,9 @@ class ErrorModel(NamedTuple):
 def draw_errors(problem: Problem, scales: Floats, random: np.random.Generator) -> Floats:
     """δ plus the known error, for each τ in `scales`."""
     shape, groups = (len(scales), len(problem.groups)), problem.groups
-    own, shared = (random.standard_t(DEGREES, size) for size in (shape, (len(scales), groups.max() + 2)))
+    separate, shared = (random.standard_t(DEGREES, size) for size in (shape, (len(scales), groups.max() + 2)))
     known = problem.known_error * random.standard_normal(shape)
-    return scales[:, None] * (own + (groups >= 0) * shared[:, groups]) + known
+    return scales[:, None] * (separate + (groups >= 0) * shared[:, groups]) + known
 
 
 def scale_at(levels: Floats) -> Floats:
@@ -52,94 +52,24 @@ def scale_at(levels: Floats) -> Floats:
     return LOWEST_SCALE ** (1 - levels)
 
 
-def error_scale(latents: Array) -> Array:
-    """τ, from latents [..., latent]."""
-    return LOWEST_SCALE ** ndtr(-latents[..., 0])
+def level_of(scales: Floats) -> Floats:
+    """The inverse of `scale_at`."""
+    return 1 - np.log(scales) / np.log(LOWEST_SCALE)
 
 
 def log_prior(latents: Array) -> Array:
     """Up to a constant."""
-    log_variances = latents[:, 1:]
-    return -0.5 * latents[:, 0] ** 2 - _HALF_DEGREES * jnp.sum(log_variances + jnp.exp(-log_variances), axis=1)
+    log_variances = latents[1:]
+    return -0.5 * latents[0] ** 2 - _HALF_DEGREES * jnp.sum(log_variances + jnp.exp(-log_variances))
 
 
-def log_likelihood(
-    errors: ErrorModel, latents: Array, tolerance: Array, residuals: Array, noise: Array, loadings: Array
-) -> Array:
-    """The log density of `residuals` [particles, summaries] as the simulator's noise plus model error.
+def with_model_error(noise: Covariance, errors: ErrorModel, latents: Array, tolerance: Array) -> Covariance:
+    """The covariance of the simulator's `noise` plus δ and the known error, given the latents.
 
-    The noise has standard deviations `noise`, and the correlations of a factor model with these `loadings`
-    [summaries, factors]. A `tolerance` above zero widens τ, which is how the sampler tempers.
+    A `tolerance` above zero widens τ, which is how the sampler tempers.
     """
-    count = residuals.shape[1]
-    variances = (error_scale(latents) ** 2 + tolerance**2)[:, None] * jnp.exp(latents[:, 1:])
-    own = noise**2 * (1 - jnp.sum(loadings**2, axis=1)) + variances[:, :count] + errors.known_variance
-    of_groups = jnp.sqrt(variances[:, count:])
-    return _normal_log_density(residuals, own, noise, loadings, of_groups, errors.membership)
-
-
-def _normal_log_density(
-    residuals: Array, own: Array, noise: Array, loadings: Array, of_groups: Array, membership: Array
-) -> Array:
-    """For the covariance diag(own) + G Gᵀ + F Fᵀ, with G = membership · of_groups and F = noise · loadings.
-
-    Groups do not overlap, so each comes out by the Sherman-Morrison formula. The factors then come out by
-    Woodbury's, and only a matrix of their size is ever inverted.
-    """
-    particles, (summaries, factors) = len(residuals), loadings.shape
-
-    def outer(left: Array, right: Array) -> Array:
-        return (left[:, :, None] * right[:, None, :]).reshape(summaries, -1)
-
-    weighted, scaled = residuals / own, noise / own
-    inflation = 1 + of_groups**2 * ((1 / own) @ membership)
-    shrink = of_groups * jax.lax.rsqrt(inflation)
-    group_residuals = shrink * (weighted @ membership)
-    group_factors = shrink[:, :, None] * (scaled @ outer(membership, loadings)).reshape(particles, -1, factors)
-    gram = ((scaled * noise) @ outer(loadings, loadings)).reshape(particles, factors, factors)
-    projected = (weighted * noise) @ loadings - jnp.einsum("pg,pgf->pf", group_residuals, group_factors)
-    distance = jnp.sum(weighted * residuals, axis=1) - jnp.sum(group_residuals**2, axis=1)
-    log_determinant = jnp.sum(jnp.log(2 * jnp.pi * own), axis=1) + jnp.sum(jnp.log(inflation), axis=1)
-    return -0.5 * (distance + log_determinant + _factor_terms(gram, group_factors, projected))
-
-
-@jax.custom_vjp
-def _factor_terms(gram: Array, groups: Array, vectors: Array) -> Array:
-    """log det M − vᵀM⁻¹v for each particle, with M = I + gram − groupsᵀ groups."""
-    return _factor_terms_forward(gram, groups, vectors)[0]
-
-
-def _factor_terms_forward(gram: Array, groups: Array, vectors: Array) -> tuple[Array, tuple[Array, Array, Array]]:
-    inverse, log_determinant = _invert(jnp.eye(gram.shape[1]) + gram - groups.mT @ groups)
-    solved = jnp.einsum("pij,pj->pi", inverse, vectors)
-    return log_determinant - jnp.sum(solved * vectors, axis=1), (inverse, groups, solved)
-
-
-def _factor_terms_backward(saved: tuple[Array, Array, Array], weights: Array) -> tuple[Array, Array, Array]:
-    inverse, groups, solved = saved
-    by_matrix = weights[:, None, None] * (inverse + solved[:, :, None] * solved[:, None, :])
-    return by_matrix, -2 * groups @ by_matrix, -2 * weights[:, None] * solved
-
-
-_factor_terms.defvjp(_factor_terms_forward, _factor_terms_backward)
-
-
-def _invert(matrices: Array) -> tuple[Array, Array]:
-    """Inverses and log determinants of small positive-definite matrices, by the sweep operator on all at once.
-
-    With a unit diagonal, a sweep is one outer product and loses no precision, but it leaves its pivot's place 2 too
-    high. Its column comes from the step before: XLA vectorises the update only if that reads no other part of itself.
-    """
-    places, diagonal = jnp.arange(matrices.shape[1]), jnp.diagonal(matrices, axis1=1, axis2=2)
-    scales = jax.lax.rsqrt(diagonal[:, :, None] * diagonal[:, None, :])
-
-    def at(swept: Array, index: Array | int) -> tuple[Array, Array, Array]:
-        column = swept[index]
-        return swept, (column - (places == index)[:, None]) * jax.lax.rsqrt(column[index]), column[index]
-
-    def sweep(state: tuple[Array, Array, Array], index: Array) -> tuple[tuple[Array, Array, Array], Array]:
-        swept, column, pivot = state
-        return at(swept - column[:, None] * column[None, :], index + 1), pivot
-
-    (swept, _, _), pivots = jax.lax.scan(sweep, at((matrices * scales).transpose(1, 2, 0), 0), places)
-    return (2 * jnp.eye(len(places)) - swept.transpose(2, 0, 1)) * scales, jnp.sum(jnp.log(pivots.T * diagonal), axis=1)
+    scale = LOWEST_SCALE ** ndtr(-latents[0])
+    variances = (scale**2 + tolerance**2) * jnp.exp(latents[1:])
+    of_summaries, of_groups = jnp.split(variances, [len(noise.diagonal)])
+    diagonal = noise.diagonal + of_summaries + errors.known_variance
+    return noise._replace(diagonal=diagonal, group_scales=jnp.sqrt(of_groups), membership=errors.membership)

@@ -7,7 +7,7 @@ from scipy import stats
 from scipy.special import logsumexp, ndtr, ndtri
 
 from calib.inference.error_model import DEGREES, scale_at
-from calib.inference.mixture import blend, effective_size, fit_mixture, standard_normal
+from calib.inference.mixture import Mixture, blend, effective_size, fit_mixture, standard_normal
 from calib.inference.problem import Floats, Problem, Simulate
 
 # A round that no engine reaches, so that these simulations have seeds of their own.
@@ -31,19 +31,29 @@ def fresh_check(
     problem: Problem, simulate: Simulate, draws: Floats, count: int, random: np.random.Generator
 ) -> FreshCheck:
     """Importance sampling from a mixture of the prior and the widened posterior, given by its `draws` in the cube."""
-    normals, prior = ndtri(np.clip(draws, 1e-9, 1 - 1e-9)), standard_normal(problem.dimension)
-    fitted = fit_mixture(normals, np.zeros(len(normals)), random).widened(_WIDER)
-    proposal = blend((_PRIOR_SHARE, prior), (1 - _PRIOR_SHARE, fitted))
-    positions = proposal.draw(random, count)
-    residuals = problem.observed - simulate(ROUND, ndtr(positions))
-    succeeded = np.isfinite(residuals).all(axis=1)
-    if not succeeded.any():
+    _, log_weights = importance_sample(problem, simulate, proposal_around(draws, random), count, random)
+    if not len(log_weights):
         return FreshCheck(None, None, 0.0, count, True)
-    log_weights = (prior.log_density(positions) - proposal.log_density(positions))[succeeded]
-    log_weights += log_error_density(problem, residuals[succeeded])
     size = effective_size(log_weights)
     error = float(np.sqrt(1 / size - 1 / count))
     return FreshCheck(float(logsumexp(log_weights) - np.log(count)), error, size, count, size < _FEWEST_EFFECTIVE)
+
+
+def proposal_around(draws: Floats, random: np.random.Generator) -> Mixture:
+    normals = ndtri(np.clip(draws, 1e-9, 1 - 1e-9))
+    fitted = fit_mixture(normals, np.zeros(len(normals)), random).widened(_WIDER)
+    return blend((_PRIOR_SHARE, standard_normal(draws.shape[1])), (1 - _PRIOR_SHARE, fitted))
+
+
+def importance_sample(
+    problem: Problem, simulate: Simulate, proposal: Mixture, count: int, random: np.random.Generator
+) -> tuple[Floats, Floats]:
+    """The points whose simulations succeeded, and their log weights. The other weights are zero."""
+    positions = proposal.draw(random, count)
+    residuals = problem.observed - simulate(ROUND, ndtr(positions))
+    succeeded = np.isfinite(residuals).all(axis=1)
+    log_ratios = standard_normal(problem.dimension).log_density(positions) - proposal.log_density(positions)
+    return ndtr(positions[succeeded]), log_ratios[succeeded] + log_error_density(problem, residuals[succeeded])
 
 
 def log_error_density(problem: Problem, residuals: Floats) -> Floats:

@@ -19,10 +19,11 @@ Floats = NDArray[np.float64]
 Simulate = Callable[[int, Floats], Floats]
 
 MIN_BUDGET, MAX_BUDGET = 200, 1_000_000
-# That of the default engine.
+# The default engine's least default budget.
 USUAL_BUDGET = 2400
 CHAINS = 4
 DEFAULT_DRAWS = 4096
+REPLICAS = 2
 
 
 @dataclass(frozen=True)
@@ -75,6 +76,32 @@ class Progress(Protocol):
 
 
 @dataclass(frozen=True)
+class Effort:
+    """How hard the default engine works.
+
+    Args:
+        budget: The simulations to spend if none is given, or 120 for each parameter if that is more.
+        rounds: The most rounds of simulations near the posterior.
+        particles: Those in each of the sampler's chains, at each attempt until the chains agree.
+        evidence_particles: Those in each of the runs that estimate an evidence.
+    """
+
+    budget: int = USUAL_BUDGET
+    rounds: int = 8
+    particles: tuple[int, ...] = (256, 1024)
+    evidence_particles: int = 512
+
+
+def affordable_budget(papers: int) -> int:
+    """About a minute and a half of one core, where a simulation costs as much as its papers and 1,000 more.
+
+    >>> [affordable_budget(papers) for papers in (500, 3750, 36_000)]
+    [24000, 9500, 2400]
+    """
+    return int(np.clip(round(45_000_000 / (papers + 1000), -2), USUAL_BUDGET, 10 * USUAL_BUDGET))
+
+
+@dataclass(frozen=True)
 class Run:
     """An engine spends exactly the first of the `budgets`, its own default if that is None, and then goes on to each
     later one. So a finished run is extended by running it again, on stored simulations, with one more budget.
@@ -87,6 +114,7 @@ class Run:
     progress: Progress
     draws: int = DEFAULT_DRAWS
     adjust: bool = True
+    effort: Effort = Effort()
 
     @property
     def draws_per_chain(self) -> int:

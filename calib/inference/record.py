@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 from scipy.stats import qmc
 
 from calib.inference.diagnostics import Check
-from calib.inference.problem import Floats, NothingToLearnError, Problem, Simulate
+from calib.inference.problem import REPLICAS, Floats, NothingToLearnError, Problem, Simulate
 
 _DESIGN = 300
 
@@ -46,11 +46,10 @@ class Record:
         """With some of the summaries. A failure in any other still counts."""
         return Record(self.points, np.where(self.succeeded[:, None], self.summaries[:, kept], np.nan), self.rounds)
 
-    def blanked(self, places: list[int]) -> Record:
-        """As if these had failed, which leaves the others in their places."""
-        summaries = self.summaries.copy()
-        summaries[places] = np.nan
-        return Record(self.points, summaries, self.rounds)
+    @property
+    def replicas(self) -> NDArray[np.intp]:
+        """The replica that each simulation belongs to."""
+        return np.arange(len(self)) % REPLICAS
 
     def latest(self) -> Record:
         return self.where(self.rounds == self.last_round)

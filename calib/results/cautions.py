@@ -1,12 +1,15 @@
-"""What only a fit's draws and fresh simulations show: bounds, limits, and summaries out of reach."""
+"""What only a fit's draws and fresh simulations show: modes, bounds, limits, and summaries out of reach."""
 
 import numpy as np
 from numpy.typing import NDArray
 from numpyro.distributions import DiscreteUniform, LogUniform, Uniform
 
-from calib.inference.error_model import ErrorModel
+from calib.formatting import listed, number
+from calib.inference.error_model import ErrorModel, level_of
+from calib.inference.modes import find_modes
 from calib.inference.problem import Floats
 from calib.results.result import Result
+from calib.results.schema import ERROR_SCALE, Mode
 from priors.notation import bounds
 from simulator.core import Status
 
@@ -18,9 +21,34 @@ _RIDGE = 0.01
 _LEVELS = 0, 0.16, 0.5, 0.84, 1
 
 
-def cautions_about(result: Result) -> list[str]:
+def cautions_about(result: Result, modes: list[Mode]) -> list[str]:
     """The warnings that follow from none of summary.json's numbers."""
-    return _bounds(result) + _limits(result) + result.job.observed.warnings
+    return _several_modes(modes) + _bounds(result) + _limits(result) + result.job.observed.warnings
+
+
+def modes_of(result: Result) -> list[Mode]:
+    """There are none to give for a fit that has not converged, whose clumps may be the sampler's."""
+    if result.posterior.check.faults():
+        return []
+    names = [*result.job.prior.distributions, ERROR_SCALE]
+    points = result.posterior.points.reshape(-1, len(names) - 1)
+    modes, axes = find_modes(np.column_stack([points, level_of(result.draws[ERROR_SCALE].ravel())]))
+    parting = {names[axis]: result.draws[names[axis]].ravel() for axis in axes}
+    return [
+        Mode(
+            share=len(rows) / len(points),
+            medians={name: float(np.median(draws[rows])) for name, draws in parting.items()},
+        )
+        for rows in modes
+    ]
+
+
+def _several_modes(modes: list[Mode]) -> list[str]:
+    if len(modes) < 2:
+        return []
+    places = (listed([f"{name} = {number(value)}" for name, value in mode.medians.items()]) for mode in modes)
+    shares = "; ".join(f"{mode.share:.0%} near {place}" for mode, place in zip(modes, places, strict=True))
+    return [f"The posterior has {len(modes)} separate modes, which its medians and intervals pool: {shares}."]
 
 
 def _bounds(result: Result) -> list[str]:

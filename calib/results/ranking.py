@@ -90,7 +90,7 @@ def _convergence(models: Contenders) -> Finding | None:
         title = f"The fit of {listed(failed)} has not converged."
         return Finding("bad", title, "Do not publish this comparison.", "run again with a larger --budget.")
     if all(model.converged for model in models.values()):
-        return Finding("good", "Every model's fit has converged.", step="see that another --seed ranks them alike.")
+        return Finding("good", "Every model's fit has converged.", step="report each Bayes factor with its error.")
     return None
 
 

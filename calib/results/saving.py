@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 from xarray import DataArray, DataTree
 
-from calib.results.cautions import cautions_about, out_of_reach
+from calib.results.cautions import cautions_about, modes_of, out_of_reach
 from calib.results.result import Result
 from calib.results.schema import FitSummary
 from calib.results.verdict import fit_warnings
@@ -57,6 +57,7 @@ def versions() -> dict[str, str]:
 def summary_of(result: Result) -> FitSummary:
     job, check = result.job, result.posterior.check
     error, hand_tuned_error = result.indicator_errors()
+    modes = modes_of(result)
     summary = FitSummary(
         study=job.study_name,
         model=job.model.name,
@@ -74,7 +75,8 @@ def summary_of(result: Result) -> FitSummary:
         constants=job.prior.constants(),
         summaries=result.summary_table(),
         out_of_reach=out_of_reach(result),
-        cautions=cautions_about(result),
+        modes=modes,
+        cautions=cautions_about(result, modes),
         versions=versions(),
     )
     return summary.model_copy(update={"warnings": fit_warnings(summary)})

@@ -118,6 +118,13 @@ class PredictedSummary(Saved):
     q95: float | None
 
 
+class Mode(Saved):
+    """One of a posterior's separate modes, with the medians there of the parameters that tell the modes apart."""
+
+    share: float
+    medians: dict[str, float]
+
+
 class FitSummary(Saved):
     """`summary.json`."""
 
@@ -137,6 +144,7 @@ class FitSummary(Saved):
     constants: dict[str, float] = {}
     summaries: dict[str, PredictedSummary]
     out_of_reach: list[str] = []
+    modes: list[Mode] = []
     warnings: list[str] = []
     cautions: list[str] = []
     versions: dict[str, str] = {}

@@ -44,7 +44,7 @@ def corpus_findings(analyses: Analyses) -> list[Finding | None]:
 def _convergence(summary: FitSummary) -> Finding:
     if summary.converged:
         text = f"It passed every check after {summary.simulations:,} simulations."
-        return Finding("good", "The fit has converged.", text, "before publishing, see that another --seed agrees.")
+        return Finding("good", "The fit has converged.", text, "see below how well the model fits.")
     step = f"run again with --budget {max(2 * summary.simulations, USUAL_BUDGET)}, which keeps the simulations so far."
     return Finding("bad", "The fit has not converged.", "Do not publish these numbers.", step, summary.faults)
 

@@ -6,12 +6,13 @@ from functools import cached_property
 
 import numpy as np
 
-from calib.inference.problem import Floats, Problem
+from calib.inference.problem import Effort, Floats, Problem, affordable_budget
 from calib.study.observed import Observed
 from calib.study.scale import half_step, to_scale
 from calib.study.schema import HandTuned, Inference
 from priors import Prior
 from simulator.model import Model, Schedule, Size
+from simulator.models import MODELS
 from simulator.summaries.catalog import DISTRIBUTIONS, Summary
 
 # A summary whose steps are finer than this, on the scale g, is as good as continuous.
@@ -43,6 +44,15 @@ class Job:
         corpus = self.observed.corpus
         schedule = Schedule.of(corpus) if self.model.scheduled and corpus else None
         return Size(self.observed.papers, years=tuple(self.observed.papers_per_year.items()), schedule=schedule)
+
+    @property
+    def has_user_code(self) -> bool:
+        return bool(self.user_code) or self.model.name not in MODELS
+
+    @property
+    def effort(self) -> Effort:
+        """A corpus's size says what a simulation costs only if the code is ours."""
+        return Effort() if self.has_user_code else Effort(budget=affordable_budget(self.observed.papers))
 
     def scaled(self, values: Floats) -> Floats:
         return to_scale(values, self.summaries, self.observed.figures)

@@ -4,17 +4,19 @@ from collections.abc import Iterator, Mapping
 from typing import Any, get_args, get_origin, get_type_hints
 
 import numpy as np
+from equinox.nn import Linear
 from numpy.typing import NDArray
 from xarray import Dataset, DataTree
 
 from calib.inference.abc.abc_smc import Generations
 from calib.inference.cells import Cells
 from calib.inference.emulator.emulator import Emulator
-from calib.inference.emulator.network import Network
+from calib.inference.emulator.network import Network, NoiseHead, linear_of
 from calib.inference.flows.flow import Flow, Weights
 from calib.inference.flows.flow_target import FlowTarget
 from calib.inference.flows.npe import Estimator
 from calib.inference.flows.scaling import Scaling
+from calib.runs.format_1 import NamedArrays, migrated
 
 # The strings below are the file format. When a class or a field is renamed, they stay.
 _KINDS: Mapping[type, str] = {
@@ -22,12 +24,6 @@ _KINDS: Mapping[type, str] = {
     FlowTarget: "flow likelihood",
     Estimator: "flow posterior",
     Generations: "particles",
-}
-_KINDS_OF_FORMAT_1 = {
-    "Emulator": "normal likelihood",
-    "FlowTarget": "flow likelihood",
-    "Estimator": "flow posterior",
-    "Generations": "particles",
 }
 
 
@@ -37,8 +33,10 @@ def _names(stored: str, **renamed: str) -> dict[str, str]:
 
 
 _FIELDS: Mapping[type, Mapping[str, str]] = {
-    Emulator: _names("members centre unit calibration loadings support cells ceiling"),
-    Network: _names("weights biases"),
+    Emulator: _names("members centre unit cells"),
+    Network: _names("layers mean success noise"),
+    NoiseHead: _names("unique common loadings"),
+    Linear: _names("weight bias"),
     Cells: _names("edges"),
     FlowTarget: _names("members scaling cells observed"),
     Estimator: _names("members scaling seen"),
@@ -60,30 +58,28 @@ def stored(learned: tuple) -> Dataset:
 def learned_from[Learned: tuple](tree: DataTree, kind: type[Learned]) -> Learned | None:
     """What the tree's engine learned, if it is of this kind."""
     group = tree["constant_data"]
-    found = group.attrs.get("learned", "")
-    if _KINDS_OF_FORMAT_1.get(found, found) != _KINDS[kind]:
-        return None
-    return _rebuilt(kind, {str(name): array.values for name, array in group.data_vars.items()}, "learned")
+    arrays = {str(name): array.values for name, array in group.data_vars.items()}
+    found, current = migrated(group.attrs.get("learned", ""), arrays)
+    return _rebuilt(kind, current, "learned") if found == _KINDS[kind] else None
 
 
 def _flattened(value: Any, path: str) -> Iterator[tuple[str, NDArray[Any]]]:
     if type(value) is tuple:
         for index, item in enumerate(value):
             yield from _flattened(item, f"{path}.{index}")
-    elif isinstance(value, tuple):
-        for field, item in value._asdict().items():  # type: ignore[attr-defined]
-            yield from _flattened(item, f"{path}.{_FIELDS[type(value)][field]}")
+    elif type(value) in _FIELDS:
+        for field, name in _FIELDS[type(value)].items():
+            yield from _flattened(getattr(value, field), f"{path}.{name}")
     else:
         yield path, np.asarray(value)
 
 
-def _rebuilt(kind: Any, arrays: Mapping[str, NDArray[Any]], path: str) -> Any:
+def _rebuilt(kind: Any, arrays: NamedArrays, path: str) -> Any:
     if path in arrays:
         return arrays[path]
     parts = {name.removeprefix(f"{path}.").split(".")[0] for name in arrays if name.startswith(f"{path}.")}
     if get_origin(kind) is tuple:
         return tuple(_rebuilt(get_args(kind)[0], arrays, f"{path}.{index}") for index in range(len(parts)))
-    # An earlier format may lack a field that has a default.
-    present = {field: name for field, name in _FIELDS[kind].items() if name in parts}
-    hints = get_type_hints(kind)
-    return kind(**{field: _rebuilt(hints[field], arrays, f"{path}.{name}") for field, name in present.items()})
+    hints = {} if kind is Linear else get_type_hints(kind)
+    fields = {field: _rebuilt(hints.get(field), arrays, f"{path}.{name}") for field, name in _FIELDS[kind].items()}
+    return linear_of(**fields) if kind is Linear else kind(**fields)

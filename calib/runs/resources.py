@@ -12,7 +12,6 @@ from calib.runs import executors
 from calib.runs.folder import study_folder
 from calib.runs.job import Job
 from calib.runs.simulations import RunProgress, Simulations
-from simulator.models import MODELS
 
 
 @dataclass(frozen=True)
@@ -26,7 +25,7 @@ class Resources:
 
     def simulations(self, job: Job, folder: Path | None) -> Simulations:
         """Stored in this run's folder, and taken from the runs beside it and the study's other runs."""
-        pool = self.for_user_code if _has_user_code(job) else self.for_built_in_code
+        pool = self.for_user_code if job.has_user_code else self.for_built_in_code
         if not folder:
             return Simulations(job, None, pool, self.progress)
         homes = {folder.resolve().parent, study_folder(job.study_name).resolve()}
@@ -43,7 +42,7 @@ def resources_for(
     with ExitStack() as stack:
         threads = stack.enter_context(executors.threads(workers))
         for_built_in_code = for_user_code = stack.enter_context(executors.cluster(scheduler)) if scheduler else threads
-        if not scheduler and any(map(_has_user_code, jobs)):
+        if not scheduler and any(job.has_user_code for job in jobs):
             for_user_code = stack.enter_context(executors.processes(workers))
         for warning in jobs[0].observed.warnings:
             progress.say(f"Warning: {warning}")
@@ -56,7 +55,3 @@ def resources_for(
             ) from None
         except (BrokenExecutor, CancelledError) as error:
             raise InputError(f"The workers stopped ({error}). The same command resumes the run.") from error
-
-
-def _has_user_code(job: Job) -> bool:
-    return bool(job.user_code) or job.model.name not in MODELS

@@ -80,7 +80,15 @@ def finished_fit(job: Job, loaded: LoadedStudy, folder: Path, resources: Resourc
 
 def fit_job(job: Job, simulations: Simulations, resources: Resources, budgets: tuple[int | None, ...]) -> Result:
     settings = job.inference
-    run = Run(simulations, budgets, settings.seed, resources.threads, resources.progress, adjust=settings.adjust)
+    run = Run(
+        simulations,
+        budgets,
+        settings.seed,
+        resources.threads,
+        resources.progress,
+        adjust=settings.adjust,
+        effort=job.effort,
+    )
     posterior = ENGINES[settings.method].fit(job.problem(), run)
     return result_of(job, posterior, simulations.rounds[posterior.check_round])
 

@@ -16,13 +16,13 @@ _INFORMANTS = 3
 
 def recovery(job: Job, run: Run, count: int) -> dict[str, Any]:
     problem, random = job.problem(), np.random.default_rng(run.seed)
-    target, powers = calibration.shared_target(problem, run)
+    target = calibration.shared_target(problem, run)
     trials = calibration.draw_trials(problem, run, count)
     results = {}
     for condition, model_error in _CONDITIONS.items():
         stage = f"fitting {count} corpora {condition.replace('_', ' ')}"
         observed = calibration.with_errors(problem, trials, random, model_error=model_error)
-        results[condition] = calibration.recover(target, powers, observed, run, stage)
+        results[condition] = calibration.recover(target, observed, run, stage)
     covered = {condition: np.abs(result.ranks - 0.5) <= 0.45 for condition, result in results.items()}
     identified = results["without_model_error"].widths < IDENTIFIED_BELOW
     shares = calibration.influence(target, trials.points)

@@ -26,7 +26,7 @@ def weigh(job: Job, tree: DataTree, simulate: Simulate, resources: Resources) ->
     target = Target.of(jax.device_put(learned_from(tree, Emulator)), problem)
     count = min(int(tree["posterior"].attrs["simulations"]) // 8, _MOST_FRESH)
     resources.progress.plan(count, 8)
-    found = evidence.evidence(target, random, resources.threads)
+    found = evidence.evidence(target, job.effort.evidence_particles, random, resources.threads)
     draws = ndtr(np.vstack([path[-1].population.positions[:, : problem.dimension] for path in found.paths]))
 
     groups = np.array([name.split(".")[0] for name in job.names])

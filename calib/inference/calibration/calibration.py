@@ -9,20 +9,20 @@ import numpy as np
 from scipy.special import ndtr
 
 from calib.inference.calibration import nesting
-from calib.inference.emulator.emulator import Emulator, predict, single
+from calib.inference.emulator.emulator import Emulator
 from calib.inference.emulator.target import Target
 from calib.inference.error_model import draw_errors, scale_at
 from calib.inference.evidence import rough_log_evidence
 from calib.inference.importance import ROUND
+from calib.inference.likelihood import Stage
 from calib.inference.problem import Floats, NothingToLearnError, Problem, Run
 from calib.inference.record import Record, prior_points
-from calib.inference.samplers import sampling
-from calib.inference.samplers.tempering import temper
+from calib.inference.samplers.density import BLOCK, single
+from calib.inference.samplers.tempering import moved, temper
 
 DEFAULT_BUDGET = 6000
-_PARTICLES = 128
-_TRAININGS = 3
-_TRIAL_COST = 0.2
+_KEPT, _MOVES = 0.8, 6
+_TRIAL_COST = 0.4
 _MOST_ATTEMPTS = 10
 
 
@@ -33,12 +33,10 @@ class Recovery(NamedTuple):
     widths: Floats
 
 
-def shared_target(problem: Problem, run: Run) -> tuple[Target, Floats]:
-    """The target, and the powers that calibrate it."""
+def shared_target(problem: Problem, run: Run) -> Target:
+    """A fit's density, but for an emulator of the whole prior, which serves any data."""
     random = np.random.default_rng(run.seed)
-    record = _from_the_prior(problem, run, random)
-    target, learned = _trained(problem, record, run, random)
-    return Target.of(learned, problem), target.powers(record.only(record.varying()))
+    return Target.of(_trained(problem, _from_the_prior(problem, run, random), run, random), problem)
 
 
 def rival_targets(problems: Sequence[Problem], runs: Sequence[Run], axes: Sequence[nesting.Axes]) -> list[Target]:
@@ -47,7 +45,7 @@ def rival_targets(problems: Sequence[Problem], runs: Sequence[Run], axes: Sequen
     for numbers in nesting.families(axes):
         records = [_from_the_prior(problems[number], runs[number], randoms[number]) for number in numbers]
         family, leader = [axes[number] for number in numbers], numbers[0]
-        _, learned = _trained(*nesting.pooled(problems[leader], family, records), runs[leader], randoms[leader])
+        learned = _trained(*nesting.pooled(problems[leader], family, records), runs[leader], randoms[leader])
         for member, number in enumerate(numbers):
             targets[number] = Target.of(nesting.restricted(learned, family, member, problems[number]), problems[number])
     return [targets[number] for number in range(len(problems))]
@@ -60,16 +58,15 @@ def _from_the_prior(problem: Problem, run: Run, random: np.random.Generator) -> 
     return Record.empty(problem).extended(run.simulate, prior_points(problem.dimension, budget, random))
 
 
-def _trained(problem: Problem, record: Record, run: Run, random: np.random.Generator) -> tuple[Target, Emulator]:
-    """The target of the summaries that vary, and the emulator of them all."""
+def _trained(problem: Problem, record: Record, run: Run, random: np.random.Generator) -> Emulator:
     varying = record.varying()
-    run.progress.plan(0, 2 * _TRAININGS)
+    run.progress.plan(0, 4)
     run.progress.start(f"learning from {len(record):,} simulations")
     target = Target.untrained(problem.only(varying), record.only(varying), random)
-    for _ in range(_TRAININGS):
-        target = target.learn(record.only(varying), final=True, capacity=len(record), random=random, pool=run.pool)
-        run.progress.learned(2)
-    return target, target.learned(varying, record.summaries[record.succeeded][0])
+    for stage in Stage.LOCATING, Stage.REFINING, Stage.REFINING, Stage.FINAL:
+        target = target.trained(record.only(varying), stage, random, run.pool)
+        run.progress.learned(1)
+    return target.learned(varying, record.summaries[record.succeeded][0])
 
 
 def draw_trials(problem: Problem, run: Run, count: int) -> Record:
@@ -91,15 +88,14 @@ def with_errors(problem: Problem, trials: Record, random: np.random.Generator, *
     return replace(trials, summaries=trials.summaries + draw_errors(problem, scales, random))
 
 
-def recover(target: Target, powers: Floats, trials: Record, run: Run, label: str) -> Recovery:
+def recover(target: Target, trials: Record, run: Run, label: str) -> Recovery:
     def one(truth: Floats, observed: Floats, random: np.random.Generator) -> tuple[Floats, Floats]:
         fitted = target._replace(observed=single(observed))
-        *_, last = temper(fitted, _PARTICLES, 1, 12, random)
-        first = sampling.moved(fitted, last.population, 2, random)
-        second = sampling.moved(fitted, first, 2, random)
-        positions = np.vstack([first.positions, second.positions])
-        positions = sampling.widened(fitted.calibrated(powers, positions), positions, second.step_size, random)
-        draws = ndtr(positions[:, : len(truth)])
+        *_, last = temper(fitted, 2 * BLOCK, _KEPT, random)
+        population = last.population
+        for _ in range(_MOVES):
+            population = moved(fitted, population, 0.0, random)
+        draws = ndtr(population.positions[:, : len(truth)])
         return np.mean(draws < truth, axis=0), draws.std(axis=0) * 12**0.5
 
     rows = _each_trial(one, run, label, trials.points, trials.summaries)
@@ -128,9 +124,14 @@ def _each_trial(work: Callable[..., Any], run: Run, label: str, *columns: Floats
 
 def influence(target: Target, points: Floats) -> Floats:
     """[axes, summaries]: each summary's share in the estimate of each parameter, with the emulator made linear."""
-    trained, points = target.emulator, points.astype(np.float32)
-    slopes = np.asarray(jax.vmap(jax.jacfwd(lambda point: predict(trained, point[None]).mean[0]))(points), np.float64)
-    noise = np.sqrt(np.asarray(predict(trained, points).noise) ** 2 + np.asarray(target.errors.known_variance))
+    emulator, points = target.emulator, points.astype(np.float32)
+
+    def variance(point: jax.Array) -> jax.Array:
+        noise = emulator.predictions(point)[0].noise
+        return noise.diagonal + noise.factor_scales**2 + target.errors.known_variance
+
+    slopes = np.array(jax.jit(jax.vmap(jax.jacfwd(emulator.typical)))(points), np.float64)
+    noise = np.sqrt(jax.jit(jax.vmap(variance))(points))
     slopes /= noise[:, :, None]
     # A uniform prior has a precision of 12.
     gains = np.linalg.solve(slopes.mT @ slopes + 12 * np.eye(points.shape[1]), slopes.mT) ** 2

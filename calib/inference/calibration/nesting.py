@@ -11,10 +11,11 @@ import jax
 import numpy as np
 
 from calib.inference.cells import Cells
-from calib.inference.emulator.emulator import Emulator, network_inputs, single
-from calib.inference.emulator.network import Network
+from calib.inference.emulator.emulator import Emulator
+from calib.inference.emulator.network import linear_of
 from calib.inference.problem import Floats, Problem
 from calib.inference.record import Record
+from calib.inference.samplers.density import single
 
 # For each axis of a model's cube, something that is equal wherever the parameter and its prior are.
 Axes = Sequence[Hashable]
@@ -46,14 +47,15 @@ def pooled(problem: Problem, family: Sequence[Axes], records: Sequence[Record]) 
 
 def restricted(emulator: Emulator, family: Sequence[Axes], member: int, problem: Problem) -> Emulator:
     """A member's own emulator. The inputs that it holds constant become part of the first layer's biases."""
-    own, anywhere = _places(family, member), np.zeros((1, problem.dimension))
-    constants = np.array(network_inputs(emulator, single(_embedded(family, member, anywhere))))[0]
-    constants[own] = 0
-    networks = (
-        Network((weights[0][own], *weights[1:]), (biases[0] + constants @ weights[0], *biases[1:]))
-        for weights, biases in jax.device_get(emulator.members)
-    )
-    return emulator._replace(members=jax.device_put(tuple(networks)), cells=Cells.of(problem))
+    places, anywhere = _places(family, member), np.zeros((1, problem.dimension))
+    constants = np.array(emulator.inputs(single(_embedded(family, member, anywhere)[0])))
+    constants[places] = 0
+    networks = []
+    for network in emulator.members:
+        weight, bias = jax.device_get(jax.tree.leaves(network.layers[0]))
+        first = linear_of(single(weight[:, places]), single(bias + weight @ constants))
+        networks.append(network._replace(layers=(first, *network.layers[1:])))
+    return emulator._replace(members=tuple(networks), cells=Cells.of(problem))
 
 
 def _places(family: Sequence[Axes], member: int) -> list[int]:

@@ -9,35 +9,36 @@ import numpy as np
 from jax import Array
 from jax.scipy.special import ndtr
 from numpy.typing import NDArray
-from scipy import special
 
 from calib.inference import error_model
 from calib.inference.cells import Cells
-from calib.inference.emulator import emulator, sandwich
-from calib.inference.emulator.emulator import Emulator, predict, single
+from calib.inference.diagnostics import Check
+from calib.inference.emulator.emulator import Emulator
 from calib.inference.error_model import ErrorModel
+from calib.inference.likelihood import Stage, replica_gap
+from calib.inference.normal import distance_and_volume
 from calib.inference.problem import Floats, Problem
 from calib.inference.record import Record
+from calib.inference.samplers.density import in_blocks, single
 
-# Simulations for each parameter, below which it takes a stronger lasso to keep noise from looking like information.
-_AMPLE = 85
+# In standard deviations. One simulation in which a saturated count moves at last must not fail the check.
+_WILDEST_RESIDUAL = 3
 
 
 class Target(NamedTuple):
-    """The latents of a position are the error model's, τ first. The likelihood is raised to the `power`."""
+    """A `LearnedLikelihood`. The latents of a position are the error model's, τ first."""
 
     emulator: Emulator
     errors: ErrorModel
     observed: Array
-    power: Array
 
     @classmethod
     def of(cls, trained: Emulator, problem: Problem) -> Target:
-        return cls(trained, ErrorModel.of(problem), single(problem.observed), single(1))
+        return cls(trained, ErrorModel.of(problem), single(problem.observed))
 
     @classmethod
     def untrained(cls, problem: Problem, record: Record, random: np.random.Generator) -> Target:
-        return cls.of(emulator.new_emulator(random, problem, record.summaries[record.succeeded]), problem)
+        return cls.of(Emulator.untrained(problem, record, random), problem)
 
     @property
     def cells(self) -> Cells:
@@ -48,75 +49,51 @@ class Target(NamedTuple):
         return len(self.cells.edges)
 
     @property
-    def watched(self) -> int:
+    def reported(self) -> int:
         return self.dimension + 1
 
     @property
-    def leaps(self) -> int:
-        return 24
-
-    @property
-    def jumpy(self) -> bool:
+    def needs_jumps(self) -> bool:
         return bool(self.cells.axes())
 
     def draw_prior(self, random: np.random.Generator, count: int) -> Floats:
         parameters = random.standard_normal((count, self.dimension))
         return np.hstack([parameters, self.errors.draw_latents(random, count)])
 
-    def log_prior(self, positions: Array) -> Array:
-        parameters, latents = jnp.split(positions, [self.dimension], axis=1)
-        return error_model.log_prior(latents) - 0.5 * jnp.sum(parameters**2, axis=1)
+    def log_prior(self, position: Array) -> Array:
+        parameters, latents = jnp.split(position, [self.dimension])
+        return error_model.log_prior(latents) - 0.5 * jnp.sum(parameters**2)
 
     # A GPU otherwise multiplies with ten bits of precision, which the sums below cancel away.
     @jax.default_matmul_precision("highest")
-    def log_likelihood(self, positions: Array, tolerance: Array, leaning: Array | None = None) -> Array:
-        """`leaning` is as for `predict`."""
-        parameters, latents = jnp.split(positions, [self.dimension], axis=1)
-        mean, noise, log_success = predict(self.emulator, ndtr(parameters), leaning)
-        residuals, loadings = self.observed - mean, self.emulator.loadings
-        density = error_model.log_likelihood(self.errors, latents, tolerance, residuals, noise, loadings)
-        return log_success + self.power * density
+    def log_likelihood(self, position: Array, tolerance: Array) -> Array:
+        """The mean over the replicas. A region then counts only if both find the data likely there."""
+        parameters, latents = jnp.split(position, [self.dimension])
+        logs = []
+        for mean, noise, success_logit in self.emulator.predictions(ndtr(parameters)):
+            covariance = error_model.with_model_error(noise, self.errors, latents, tolerance)
+            distance, volume = distance_and_volume(self.observed - mean, covariance)
+            logs.append(jax.nn.log_sigmoid(success_logit) - 0.5 * (distance + volume))
+        return jnp.mean(jnp.stack(logs))
 
-    def powers(self, record: Record) -> Floats:
-        return sandwich.powers(self.emulator, self.errors, record)
+    def replica(self, number: int) -> Target:
+        return self._replace(emulator=self.emulator._replace(members=(self.emulator.members[number],)))
 
-    def calibrated(self, powers: Floats, positions: Floats) -> Target:
-        """With that one of the `powers` which suits the τ of these draws."""
-        scale = error_model.scale_at(special.ndtr(np.median(positions[:, self.dimension])))
-        return self._replace(power=single(np.interp(np.log(scale), np.log(sandwich.SCALES), powers)))
+    def trained(self, record: Record, stage: Stage, random: np.random.Generator, pool: Executor) -> Target:
+        return self._replace(emulator=self.emulator.trained(record, stage is Stage.FINAL, random, pool))
 
-    def learn(
-        self, record: Record, *, final: bool, capacity: int, random: np.random.Generator, pool: Executor
-    ) -> Target:
-        # Steps follow the data: longer training on few simulations memorises them, and the posterior comes out narrow.
-        steps = int((2.5 if final else 1) * np.clip(len(record) / 2, 150, 800))
-        scarcity = max(_AMPLE * self.dimension / len(record), 1)
-        trained = emulator.learn(
-            self.emulator,
-            record.points,
-            record.summaries,
-            attention=0.25 + 0.8**record.ages,
-            relevance=_relevance(record),
-            steps=steps,
-            sparsity=0.5 / len(record) ** 0.5 * (scarcity**0.7 if final else 1),
-            capacity=capacity,
-            random=random,
-            pool=pool,
-        )
-        return self._replace(emulator=trained)
-
-    def capped(self, record: Record) -> Target:
-        return self._replace(emulator=emulator.capped(self.emulator, record.points, _relevance(record)))
-
-    def residuals(self, record: Record, random: np.random.Generator) -> Floats:
-        """Standardised, for the simulations that succeeded."""
-        mean, noise, _ = map(np.asarray, predict(self.emulator, np.float32(record.points)))
-        return ((record.summaries - mean) / noise)[record.succeeded]
+    def check(self, record: Record, positions: Floats, random: np.random.Generator) -> Check:
+        fresh = record.latest()
+        residuals = in_blocks(_residual, self.emulator, fresh.points, fresh.summaries)[fresh.succeeded]
+        check = fresh.check(np.minimum(residuals, _WILDEST_RESIDUAL))
+        return check._replace(replica_gap=replica_gap(self, positions))
 
     def learned(self, varying: NDArray[np.bool_], values: Floats) -> Emulator:
-        return emulator.with_constants(self.emulator, varying, values)
+        return self.emulator.with_constants(varying, values)
 
 
-def _relevance(record: Record) -> Floats:
-    """How much each simulation says of the emulator near the posterior."""
-    return 0.5**record.ages
+@jax.default_matmul_precision("highest")
+def _residual(emulator: Emulator, point: Array, summaries: Array) -> Array:
+    """The RMS of one simulation's residuals, standardised and decorrelated."""
+    distances = [distance_and_volume(summaries - mean, noise)[0] for mean, noise, _ in emulator.predictions(point)]
+    return jnp.sqrt(jnp.mean(jnp.stack(distances)) / len(summaries))

@@ -11,19 +11,22 @@ from jax.scipy.special import ndtr, ndtri
 from numpy.typing import NDArray
 
 from calib.inference.cells import Cells
-from calib.inference.emulator.emulator import single
+from calib.inference.diagnostics import Check
 from calib.inference.flows import flow
 from calib.inference.flows.flow import Flow
 from calib.inference.flows.flow_training import FlowExamples, train
 from calib.inference.flows.scaling import Scaling, fit_scaling
-from calib.inference.problem import Floats, Problem
+from calib.inference.likelihood import Stage
+from calib.inference.problem import REPLICAS, Floats, Problem
 from calib.inference.record import Record
+from calib.inference.samplers.density import single
 
-_MEMBERS = 2
 _FOLDS = 10
 
 
 class FlowTarget(NamedTuple):
+    """A `LearnedLikelihood`."""
+
     members: tuple[Flow, ...]
     scaling: Scaling
     cells: Cells
@@ -34,63 +37,59 @@ class FlowTarget(NamedTuple):
         usable, cells = record.where(record.succeeded), Cells.of(problem)
         scaling = fit_scaling(usable.summaries)
         context, values = _context_of(cells, usable), scaling(usable.summaries, random)
-        members = tuple(flow.new_flow(context, values, random) for _ in range(_MEMBERS))
+        members = tuple(flow.new_flow(context, values, random) for _ in range(REPLICAS))
         return cls(members, scaling, cells, single(scaling(problem.observed)))
 
     @property
-    def watched(self) -> int:
+    def reported(self) -> int:
         return len(self.cells.edges)
 
     @property
-    def leaps(self) -> int:
-        return 6
-
-    @property
-    def jumpy(self) -> bool:
+    def needs_jumps(self) -> bool:
         return True
 
     def draw_prior(self, random: np.random.Generator, count: int) -> Floats:
-        return random.standard_normal((count, self.watched))
+        return random.standard_normal((count, self.reported))
 
-    def log_prior(self, positions: Array) -> Array:
-        return -0.5 * jnp.sum(positions**2, axis=1)
+    def log_prior(self, position: Array) -> Array:
+        return -0.5 * jnp.sum(position**2)
 
-    def log_likelihood(self, positions: Array, tolerance: Array) -> Array:
-        context = _context(self.cells, ndtr(positions))
-        values = jnp.broadcast_to(self.observed, (len(positions), len(self.observed)))
-        outputs = (flow.log_density(member, context, values) for member in self.members)
-        mean = sum(density + jax.nn.log_sigmoid(logit) for density, _, logit in outputs) / _MEMBERS
-        return mean / (1 + tolerance**2)
+    def log_likelihood(self, position: Array, tolerance: Array) -> Array:
+        context = _context(self.cells, ndtr(position[None]))
+        outputs = (flow.log_density(member, context, self.observed[None]) for member in self.members)
+        logs = [density + jax.nn.log_sigmoid(logit) for density, _, logit in outputs]
+        return jnp.mean(jnp.stack(logs)) / (1 + tolerance**2)
 
-    def typical(self, points: Array) -> Array:
+    def typical(self, point: Array) -> Array:
         """The middle of each summary's distribution."""
-        context, scaling = _context(self.cells, points), self.scaling
-        blank = jnp.zeros((len(points), len(self.observed)))
-        mean = sum(flow.log_density(member, context, blank)[1] for member in self.members) / _MEMBERS
+        context, scaling = _context(self.cells, point[None]), self.scaling
+        blank = jnp.zeros((1, len(self.observed)))
+        mean = jnp.mean(jnp.vstack([flow.log_density(member, context, blank)[1] for member in self.members]), axis=0)
         return jnp.sinh(scaling.centre + scaling.unit * mean) * scaling.width + scaling.origin
 
-    def learn(
-        self, record: Record, *, final: bool, capacity: int, random: np.random.Generator, pool: Executor
-    ) -> FlowTarget:
-        values = np.nan_to_num(self.scaling(record.summaries, random))
-        examples = FlowExamples(
-            _context_of(self.cells, record), values.astype(np.float32), record.succeeded.astype(np.float32)
-        )
+    def replica(self, number: int) -> FlowTarget:
+        return self._replace(members=(self.members[number],))
 
-        def trained(fold: int, stream: np.random.Generator) -> Flow:
-            held_out = np.arange(len(record)) % _FOLDS == fold
-            return train(self.members[fold], examples, held_out, 5 if final else 1, stream)
+    def trained(self, record: Record, stage: Stage, random: np.random.Generator, pool: Executor) -> FlowTarget:
+        """A whole distribution takes more learning than its two moments, so after locating each flow gets them all."""
+        values = np.nan_to_num(self.scaling(record.summaries, random)).astype(np.float32)
+        examples = FlowExamples(_context_of(self.cells, record), values, record.succeeded.astype(np.float32))
 
-        return self._replace(members=tuple(pool.map(trained, range(_MEMBERS), random.spawn(_MEMBERS))))
+        def member(number: int, stream: np.random.Generator) -> Flow:
+            seen = examples.rows(np.flatnonzero(record.replicas == number)) if stage is Stage.LOCATING else examples
+            held_out = np.arange(len(seen.values)) % _FOLDS == number
+            return train(self.members[number], seen, held_out, 5 if stage is Stage.FINAL else 1, stream)
 
-    def residuals(self, record: Record, random: np.random.Generator) -> Floats:
-        values = np.float32(self.scaling(record.summaries, random))
-        return np.asarray(flow.to_normals(self.members[0], _context_of(self.cells, record), values))[record.succeeded]
+        return self._replace(members=tuple(pool.map(member, range(REPLICAS), random.spawn(REPLICAS))))
 
-    def outside(self, record: Record) -> int:
-        """How many observed summaries lie beyond every simulation. With no model error, nothing explains them."""
+    def check(self, record: Record, positions: Floats, random: np.random.Generator) -> Check:
+        """With no model error, nothing explains an observed summary that lies beyond every simulation."""
+        fresh = record.latest()
+        values = np.float32(self.scaling(fresh.summaries, random))
+        normals = np.asarray(flow.to_normals(self.members[0], _context_of(self.cells, fresh), values))
         gaps = np.float32(self.scaling(record.summaries[record.succeeded])) - np.asarray(self.observed)
-        return int(np.sum((gaps.min(axis=0) > 0) | (gaps.max(axis=0) < 0)))
+        outside = int(np.sum((gaps.min(axis=0) > 0) | (gaps.max(axis=0) < 0)))
+        return fresh.check(normals[fresh.succeeded])._replace(summaries_outside=outside)
 
     def learned(self, varying: NDArray[np.bool_], values: Floats) -> FlowTarget:
         return self._replace(scaling=self.scaling._replace(columns=np.flatnonzero(varying)))

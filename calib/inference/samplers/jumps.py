@@ -26,8 +26,8 @@ def jump(target: Density, population: Population, tolerance: float, random: np.r
             proposed = population.positions.copy()
             proposed[:, axis] = random.standard_normal(len(proposed))
             population = settle(population, proposed, 0.0)
-    if target.jumpy:
-        population = settle(population, *_from_mixture(population.positions, target.watched, random))
+    if target.needs_jumps:
+        population = settle(population, *_from_mixture(population.positions, target.reported, random))
     return population
 
 
@@ -39,12 +39,12 @@ def _within_cells(cells: Cells, positions: Floats, random: np.random.Generator) 
     return moved
 
 
-def _from_mixture(positions: Floats, watched: int, random: np.random.Generator) -> tuple[Floats, Floats]:
+def _from_mixture(positions: Floats, reported: int, random: np.random.Generator) -> tuple[Floats, Floats]:
     """Proposals, and their log odds before the likelihood. Each half draws from a mixture fitted to the other."""
     proposed, log_odds, middle = positions.copy(), np.zeros(len(positions)), len(positions) // 2
     for half, other in (slice(middle), slice(middle, None)), (slice(middle, None), slice(middle)):
-        others, old = positions[other, :watched], positions[half, :watched]
+        others, old = positions[other, :reported], positions[half, :reported]
         mixture = fit_mixture(others, np.zeros(len(others)), random).widened(1.1)
-        new = proposed[half, :watched] = mixture.draw(random, len(old))
+        new = proposed[half, :reported] = mixture.draw(random, len(old))
         log_odds[half] = 0.5 * np.sum(old**2 - new**2, axis=1) + mixture.log_density(old) - mixture.log_density(new)
     return proposed, log_odds

@@ -92,7 +92,7 @@ def _fit_methods(fit: Fit, analyses: Analyses, account: Account | None) -> list[
     source = f", taken from published figures ({analyses.source.rstrip('.')})" if analyses.source else ""
     priors = listed([f"{name} ~ {text}" for name, text in job.priors.items()])
     fixed = listed([f"{name} = {value:g}" for name, value in (job.fixed | summary.constants).items()])
-    power = summary.diagnostics.get("likelihood_power") or 1
+    power = summary.diagnostics.get("likelihood_power") or 1  # only in folders of format 1
     stages = f", in {len(fit.run.budgets)} stages" if len(fit.run.budgets) > 1 else ""
     return [
         f"We calibrated {_model(summary.model)}, in version {job.model_version} of its code, to "

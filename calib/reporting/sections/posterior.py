@@ -103,7 +103,7 @@ def _mixing(fit: Fit, names: Sequence[str]) -> Table | None:
 
     rows = map(row, names if fit.has_chains else ())
     caption = (
-        "From ArviZ, on the final draws; the checks above were made before any widening. An R-hat near 1 means that "
+        "From ArviZ, on the saved draws. An R-hat near 1 means that "
         "the runs agree. The effective size is in independent draws."
     )
     return Table.of("mixing", "Agreement of the runs", caption, ["parameter", "R-hat", "effective size"], rows)

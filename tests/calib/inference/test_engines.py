@@ -138,7 +138,7 @@ def test_bad_input_is_refused_at_once(method):
     for change, words in [
         ({"observed": OBSERVED | {"first": np.nan}}, "finite"),
         ({"observed": {"third": 1.0}}, "Expected numbers in the shapes"),
-        ({"budget": 10}, "equal to 200"),
+        ({"budget": 10}, "between 200"),
         ({"prior": {"edge": 0.5}}, "numpyro distribution"),
         ({"method": "abc"}, "Did you mean 'abc-smc'"),
     ]:

@@ -8,17 +8,22 @@ import numpy as np
 import pytest
 from numpyro.infer import MCMC, NUTS
 from scipy import stats
-from scipy.special import logsumexp
+from scipy.special import logsumexp, ndtr
 
 from calib.inference import neural_likelihood
 from calib.inference.diagnostics import Check
+from calib.inference.emulator.network import linear_of
 from calib.inference.emulator.target import Target
 from calib.inference.evidence import evidence
-from calib.inference.problem import NothingToLearnError, Problem, Run
+from calib.inference.likelihood import Stage, replica_gap
+from calib.inference.problem import Effort, NothingToLearnError, Problem, Run
+from calib.inference.record import Record
 from calib.inference.samplers import sampling
+from calib.inference.samplers.density import log_likelihood_at
 
 NOISE = 0.15
 BUDGET = 1000
+EFFORT = Effort(budget=BUDGET, rounds=4)
 
 
 def means(points):
@@ -28,9 +33,10 @@ def means(points):
 
 
 OBSERVED = means(np.array([0.6, 0.05])) + NOISE * np.array([0.5, -0.8, 0.3, 1.0, -0.4, 0.2])
+PROBLEM = Problem(3, OBSERVED, np.full(6, -1), np.zeros(6))
 
 
-def fit(observed=OBSERVED, success=lambda points: 1, budget=BUDGET, extra=None, later=()):
+def fit(observed=OBSERVED, success=lambda points: 1, budget=BUDGET, extra=None, later=(), effort=EFFORT):
     calls = []
 
     def simulate(round_number, points):
@@ -43,7 +49,7 @@ def fit(observed=OBSERVED, success=lambda points: 1, budget=BUDGET, extra=None, 
 
     problem = Problem(3, observed, np.full(len(observed), -1), np.zeros(len(observed)))
     with ThreadPoolExecutor(2) as pool:
-        posterior = neural_likelihood.fit(problem, Run(simulate, (budget, *later), 0, pool, Mock()))
+        posterior = neural_likelihood.fit(problem, Run(simulate, (budget, *later), 0, pool, Mock(), effort=effort))
     assert posterior.simulations == sum(calls)
     return posterior
 
@@ -69,7 +75,7 @@ def assert_matches(posterior, mean, deviation, log_evidence, observed=OBSERVED):
     assert draws[:, :2].std(axis=0) == pytest.approx(deviation, rel=0.2)
     target = Target.of(posterior.learned, Problem(3, observed, np.full(6, -1), np.zeros(6)))
     with ThreadPoolExecutor(2) as pool:
-        found = evidence(target, np.random.default_rng(0), pool)
+        found = evidence(target, 512, np.random.default_rng(0), pool)
     assert abs(found.log - log_evidence) < min(0.6, 3 * found.error)
 
 
@@ -88,8 +94,45 @@ def test_a_parameter_that_does_nothing_keeps_its_prior(plain):
     assert stats.kstest(plain.points[:, :, 2].ravel(), "uniform").statistic < 0.08
 
 
-def test_an_emulator_that_is_right_is_hardly_tempered(plain):
-    assert plain.check.likelihood_power > 0.75
+@pytest.fixture(scope="module")
+def drawn(plain):
+    target = Target.of(plain.learned, PROBLEM)
+    with ThreadPoolExecutor(2) as pool:
+        return target, np.concatenate(sampling.sample(target, 1024, 256, np.random.default_rng(0), pool).positions)
+
+
+def test_the_draws_follow_the_stored_density_that_the_evidence_uses(plain, drawn):
+    target, positions = drawn
+    stored = plain.stats["emulated_log_likelihood"].ravel()
+    assert stats.ks_2samp(stored, log_likelihood_at(target, positions)).statistic < 0.06
+    for axis in range(3):
+        assert stats.ks_2samp(plain.points[:, :, axis].ravel(), ndtr(positions[:, axis])).statistic < 0.06
+
+
+def test_replicas_that_point_to_different_places_fail_the_check(plain, drawn):
+    """Each network's first layer is shifted along x, by half a posterior standard deviation, in opposite ways."""
+    target, positions = drawn
+    shift = 0.5 * plain.points[:, :, 0].std() * 12**0.5
+
+    def shifted(network, by):
+        weight, bias = jax.tree.leaves(network.layers[0])
+        return network._replace(layers=(linear_of(weight, bias + by * weight[:, 0]), *network.layers[1:]))
+
+    first = target.emulator.members[0]
+    apart = target.emulator._replace(members=(shifted(first, float(shift)), shifted(first, -float(shift))))
+    assert replica_gap(target, positions) < 0.6
+    assert replica_gap(target._replace(emulator=apart), positions) == pytest.approx(1, abs=0.2)
+
+
+def test_while_locating_a_replica_never_sees_the_others_simulations():
+    points = np.random.default_rng(0).random((100, 3))
+    record = Record(points, means(points), np.zeros(100))
+    other = Record(points, means(points) + record.replicas[:, None], np.zeros(100))
+    untrained = Target.untrained(PROBLEM, record, np.random.default_rng(0))
+    with ThreadPoolExecutor(2) as pool:
+        trained = [untrained.trained(each, Stage.LOCATING, np.random.default_rng(0), pool) for each in (record, other)]
+    pairs = zip(*(target.emulator.members for target in trained), strict=True)
+    assert [np.array_equal(one.mean.weight, two.mean.weight) for one, two in pairs] == [True, False]
 
 
 def test_spends_exactly_its_budget(plain):
@@ -121,8 +164,7 @@ def test_one_corrupted_summary_does_not_drag_the_posterior():
 
 
 @pytest.mark.slow
-def test_goes_on_while_the_check_fails_but_never_past_twice_the_default(monkeypatch, hasty):
-    monkeypatch.setattr(neural_likelihood, "USUAL_BUDGET", BUDGET)
+def test_goes_on_while_the_check_fails_but_never_past_twice_the_default():
     posterior = fit(success=lambda points: 0.8, budget=None)
     assert 1.9 * BUDGET < posterior.simulations <= 2 * BUDGET
     assert "fresh simulations fail" in posterior.check.faults()[0]
@@ -139,7 +181,7 @@ def test_a_nan_observation_and_a_simulator_that_always_fails_are_errors():
     "change",
     [{"residual_rms": 1.5}, {"residual_rms": 0.6}, {"r_hat": np.nan}, {"r_hat": 1.03}, {"effective_size": 9}]
     + [{"tolerance_inflation": 2}, {"summaries_outside": 1}, {"simulations_per_parameter": 20}]
-    + [{"likelihood_power": 0.1}, {"extrapolated_share": 0.1}],
+    + [{"replica_gap": 0.7}],
 )
 def test_each_diagnostic_can_refuse_convergence(change):
     assert len(Check(1.0, 0.0, 1.0, 1000)._replace(**change).faults()) == 1
@@ -149,13 +191,13 @@ def test_each_diagnostic_can_refuse_convergence(change):
 def test_the_sampler_agrees_with_numpyros_nuts(plain):
     target = Target.of(plain.learned, Problem(3, OBSERVED + [0.4, 0, -0.5, 0, 0.6, 0], np.full(6, -1), np.zeros(6)))
     with ThreadPoolExecutor(2) as pool:
-        ours = np.concatenate(sampling.sample(target, 1024, np.random.default_rng(0), pool).positions)
+        ours = np.concatenate(sampling.sample(target, 1024, 256, np.random.default_rng(0), pool).positions)
 
     def potential(position):
-        return -(target.log_likelihood(position[None], 0.0) + target.log_prior(position[None]))[0]
+        return -(target.log_likelihood(position, 0.0) + target.log_prior(position))
 
     chain = MCMC(NUTS(potential_fn=potential), num_warmup=500, num_samples=4000, progress_bar=False)
     chain.run(jax.random.key(0), init_params=np.float32(target.draw_prior(np.random.default_rng(0), 1)[0]))
     nuts = np.asarray(chain.get_samples(), float)
-    for axis in range(target.watched):
+    for axis in range(target.reported):
         assert stats.ks_2samp(ours[:, axis], nuts[:, axis]).statistic < 0.08
