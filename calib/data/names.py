@@ -1,9 +1,12 @@
 """Names and titles, reduced to what stays the same between spellings."""
 
+from functools import partial
+
 import polars as pl
 
 # Spaces, punctuation and Latin accents. Other scripts' combining marks tell letters apart, so they stay.
-_IGNORED = r"\x00-/:-@\[-`{-\xbf\u02b0-\u036f\u2000-\u206f\u2212\ufeff"
+_IGNORED = r"[\x80-\xbf\u02b0-\u036f\u2000-\u206f\u2212\ufeff]+"
+_IGNORED_ASCII = bytes(code for code in range(128) if not chr(code).isalnum())
 _UNDECOMPOSED = {"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe", "ß": "ss", "ς": "σ"}
 _PARTICLE = "(?i:al|da|de|del|della|den|der|di|dos|du|el|la|le|van|von)"
 _SUFFIX = r"[ ,](?:[JS]r\.?|JR\.|III)(?<after>[ ,]|$)"
@@ -11,7 +14,7 @@ _DOTTED_INITIALS = r"(?:[^ .-]{0,2}[-.])*[^ .-]{0,2}\.|\S"
 _CAPITAL_INITIALS = r"\p{Lu}(?:[^\p{Ll} ]{0,2}|[^\p{Ll} AEIOUY]+)"
 
 
-def folded(text: pl.Expr, keep: str = "") -> pl.Expr:
+def folded(text: pl.Expr, keep: bytes = b"") -> pl.Expr:
     """Letters and digits alone, without case or accents. The ASCII punctuation in `keep` stays.
 
     >>> pl.select(folded(pl.lit("Müller-Doe, J."))).item()
@@ -19,8 +22,14 @@ def folded(text: pl.Expr, keep: str = "") -> pl.Expr:
     """
     accented = pl.when(text.str.len_bytes() > text.str.len_chars()).then(text)
     unaccented = accented.str.normalize("NFKD").str.to_lowercase().str.replace_many(_UNDECOMPOSED)
-    ignored = f"[{_IGNORED}--{keep}]+" if keep else f"[{_IGNORED}]+"
-    return pl.coalesce(unaccented, text.str.to_lowercase()).str.replace_all(ignored, "")
+    letters = pl.coalesce(unaccented.str.replace_all(_IGNORED, ""), text).cast(pl.Binary)
+    return letters.map_batches(partial(_fold_ascii, keep=keep), pl.String, is_elementwise=True)
+
+
+def _fold_ascii(texts: pl.Series, keep: bytes) -> pl.Series:
+    """In one pass over all the texts, which is several times as fast as a pattern. No UTF-8 has the byte 255."""
+    joined = b"\xff".join(texts.fill_null(b"").to_list()).lower().translate(None, _IGNORED_ASCII.replace(keep, b""))
+    return pl.Series(joined.split(b"\xff")[: len(texts)], dtype=pl.Binary).cast(pl.String).set(texts.is_null(), None)
 
 
 def parse_names(names: pl.Series) -> pl.DataFrame:

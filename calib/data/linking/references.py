@@ -13,7 +13,7 @@ from calib.data.records import DOI, Database, bare_number
 type Matcher = Callable[[pl.DataFrame, PaperIndex], pl.DataFrame]
 RULES = ("id", "doi", "author_year_source_volume_page", "title_and_year")  # the surest first
 _BATCH = 500_000  # references, which bounds the memory
-_TEXT, _PART, _PARTS = pl.col("text"), pl.col("part"), pl.col("parts")
+_TEXT, _PARTS = pl.col("text"), pl.col("parts")
 _YEAR = r"\([0-9]{4}\)"
 
 
@@ -124,13 +124,14 @@ def _by_scopus_place(references: pl.DataFrame, index: PaperIndex) -> pl.DataFram
 def _by_title(references: pl.DataFrame, index: PaperIndex) -> pl.DataFrame:
     """Try each run of whole comma-separated parts that starts like a title. What precedes it is the authors."""
     marked = _TEXT.str.replace_all(f"{_YEAR}|; ", ",$0,")
-    dated = _dated(references).with_columns(marked).with_columns(folded(_TEXT, keep=",")).with_row_index("row")
-    letters, size = pl.col("letters"), _PART.str.len_chars().cast(pl.Int64)
-    parts = dated.select("row", part=_TEXT.str.split(","), letters=_TEXT.str.replace_all(",", "", literal=True))
-    parts = parts.explode("part").filter(_PART != "").with_columns(size=size)
-    parts = parts.with_columns(end=pl.col("size").cum_sum().over("row")).with_columns(
-        start=pl.col("end") - pl.col("size")
+    dated = _dated(references).with_columns(marked).with_columns(folded(_TEXT, keep=b",")).with_row_index("row")
+    letters, size = pl.col("letters"), pl.element().str.len_chars().cast(pl.Int64)
+    parts = dated.select("row", size=_TEXT.str.split(",").list.eval(size), letters=_TEXT.str.replace_all(",", ""))
+    parts = (
+        parts.explode("size").filter(pl.col("size") > 0).with_columns(offset=pl.col("size").cum_sum() - pl.col("size"))
     )
+    start = pl.col("offset") - pl.when(pl.col("row").diff().ne_missing(0)).then("offset").forward_fill()
+    parts = parts.with_columns(start=start).with_columns(end=pl.col("start") + pl.col("size"))
     openings = index.titles["title"].str.head(TITLE_START).implode()
     starts = parts.filter(letters.str.slice("start", TITLE_START).is_in(openings)).select("row", "letters", "start")
     runs = starts.join(parts.select("row", "end"), on="row").filter(pl.col("end") >= pl.col("start") + TITLE_START)
