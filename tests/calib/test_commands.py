@@ -14,7 +14,9 @@ from filelock import FileLock
 import calib
 import simulator
 from calib.__main__ import main
+from calib.inference.diagnostics import Check
 from calib.results import saving
+from calib.results.result import result_of
 from calib.runs import task
 from calib.runs.files import as_json
 from calib.runs.keys import posterior_key
@@ -23,7 +25,7 @@ from calib.study.schema import HandTuned
 from calib.workflows.planning import plan_jobs
 
 GEOMETRIC = simulator.MODELS["geometric"]
-BUDGET = "400"
+BUDGET = "2400"
 
 
 def run(*arguments):
@@ -58,7 +60,7 @@ def test_a_fit_recovers_the_parameters_and_writes_its_folder(home):
     summary = json.loads((home / "fit" / "summary.json").read_text())
     assert (summary["model"], summary["method"], summary["seed"]) == ("geometric", "neural-likelihood", 0)
     assert summary["simulations"] == int(BUDGET)
-    assert "21 simulations for each parameter" in summary["faults"][-1]
+    assert summary["diagnostics"]["simulations_per_parameter"] == int(BUDGET) / 19
     for name, truth in {"refs_a": 2, "team_mean": 6, "coverage_1": 0.73}.items():
         row = summary["parameters"][name]
         assert row["identified"]
@@ -80,7 +82,7 @@ def test_the_posterior_opens_in_arviz(home):
     assert float(tree.posterior["p"].mean()) == pytest.approx(summary["parameters"]["p"]["mean"])
     assert tree.observed_data["coauthor.edges"].item() == summary["summaries"]["coauthor.edges"]["observed"]
     assert float(tree.prior["beta_1"].mean()) == pytest.approx(0.5, abs=0.01)
-    assert tree.posterior_predictive["coauthor.edges"].size == 40
+    assert tree.posterior_predictive["coauthor.edges"].size == 160
     assert tree.sample_stats.sizes["chain"] == 4
 
 
@@ -94,7 +96,7 @@ def test_a_damaged_run_resumes_on_one_worker_to_the_same_result(home, tmp_path, 
     calls = []
     monkeypatch.setattr(task, "simulate", lambda *given: calls.append(given) or simulator.simulate(*given))
     assert run("fit", home / "study.yaml", "--budget", BUDGET, "--workers", 1, "--out", tmp_path / "fit") == 0
-    assert len(calls) == 50 + 40
+    assert len(calls) == 50 + 10
     assert (tmp_path / "fit" / "summary.json").read_text() == (home / "fit" / "summary.json").read_text()
 
 
@@ -150,12 +152,22 @@ def test_the_warnings_name_bounds_limits_misfits_and_non_convergence(result):
         ({"posterior": replace(posterior, points=pressed)}, "writer_share presses against the lower bound"),
         ({"posterior": replace(posterior, check=posterior.check._replace(r_hat=1.1))}, "R-hat is 1.100"),
         ({"draws": {**result.draws, "error_scale": posterior.error_scale + 0.5}}, "does not describe"),
-        ({"fresh": result.fresh._replace(status=np.ones(40, np.int8))}, "a limit of the simulator"),
+        ({"fresh": result.fresh._replace(status=np.ones(160, np.int8))}, "a limit of the simulator"),
         ({"job": replace(job, observed=doubled)}, "does not reach team_size.q50"),
     ]:
         assert words not in " ".join(saving.summary_of(result).warnings)
         assert words in " ".join(saving.summary_of(replace(result, **change)).warnings)
         as_json(saving.summary_of(replace(result, **change)))
+
+
+def test_separate_modes_are_reported_with_their_weights(result):
+    points = result.posterior.points.copy()
+    points[:, :, 0] = 0.1 * points[:, :, 0] + 0.8 * (np.arange(points.shape[1]) % 4 == 0)
+    posterior = replace(result.posterior, points=points, check=Check(1.0, 0.0))
+    summary = saving.summary_of(result_of(result.job, posterior, result.fresh))
+    assert [mode.share for mode in summary.modes] == [0.75, 0.25]
+    assert 0.8 < summary.modes[1].medians["beta_1"] < 0.9
+    assert "2 separate modes, which its medians and intervals pool: 75% near beta_1" in " ".join(summary.warnings)
 
 
 def test_summarize_reads_back_what_simulate_wrote(home, capsys):

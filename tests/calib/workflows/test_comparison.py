@@ -91,7 +91,7 @@ def test_a_prior_on_a_rate_displaces_the_presets_value_for_its_twin(tmp_path):
 
 @pytest.mark.slow
 def test_check_finds_what_is_identified_and_covers_the_truth(study):
-    found = calib.check_study(study, trials=100, budget=1200, out="check", quiet=True)
+    found = calib.check_study(study, trials=100, out="check", quiet=True)
     # Three standard errors of 300 intervals. Without model error, a fit that allows for some may cover more.
     assert found["coverage"]["with_model_error"] == pytest.approx(0.9, abs=0.052)
     assert found["coverage"]["without_model_error"] > 0.9 - 0.052
