@@ -61,6 +61,6 @@ def cleaned(fields: pl.DataFrame, names: Iterable[str]) -> pl.DataFrame:
 
 def fields_of(entries: Iterable[Mapping[str, str | None]], names: Iterable[str]) -> pl.DataFrame:
     """These fields of the entries that a parser gave, numbered from 1."""
-    schema = dict.fromkeys(names, pl.String)
-    rows = [[entry.get(name) for name in schema] for entry in entries]
-    return cleaned(pl.DataFrame(rows, schema, orient="row"), schema).with_row_index("number", 1)
+    schema, rows = dict.fromkeys(names, pl.String), list(entries)
+    columns = {name: [row.get(name) for row in rows] for name in schema}
+    return cleaned(pl.DataFrame(columns, schema), schema).with_row_index("number", 1)

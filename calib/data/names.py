@@ -53,6 +53,7 @@ def parse_names(names: pl.Series) -> pl.DataFrame:
 def _split(table: pl.DataFrame) -> pl.DataFrame:
     """Add each name's `surname` and `given` names, as they are written."""
     text, given, surname = pl.col("text"), pl.col("given"), pl.col("surname")
+    table = table.with_columns(pl.col("name").str.replace_all(r"\s\s+|[\s--\x20]", " "))
     table = table.with_columns(text=pl.col("name").str.replace_all(_SUFFIX, "$after").str.strip_chars(" ,"))
     table = table.with_columns(given=text.str.extract(",.*", 0))
     # In `JANE DOE` and `J. DOE`, capitals are no sign of initials.

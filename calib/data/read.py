@@ -61,7 +61,7 @@ def read_corpus(
     order = keep.arg_true().to_numpy()
     if years is not None:
         order = order[np.argsort(years.to_numpy()[order], kind="stable")]
-    kept = papers.fullest[order].drop("paper").with_row_index("paper")
+    kept = papers.fullest.drop("paper", "references")[order].with_row_index("paper")
     too_large = kept["authors"].list.len().fill_null(0) > options.max_team
     authorships, names = identify_authors(kept.filter(~too_large), options.authors, aliases)
     copies = papers.copies.filter(keep.gather(papers.copies["paper"]))

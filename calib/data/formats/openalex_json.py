@@ -1,6 +1,7 @@
 """OpenAlex works as the API nests them: JSON (an array, pages or one work a line), Parquet or a data frame."""
 
 import ast
+import gc
 import json
 import re
 from collections.abc import Iterable, Iterator
@@ -63,7 +64,13 @@ def _entries(works: Iterable[Any]) -> Iterator[dict[str, str]]:
 
 def _read_json(text: TextIO) -> pl.DataFrame:
     works = chain.from_iterable(map(_works, _documents(text)))
-    return openalex.records(fields_of(_entries(works), openalex.COLUMNS))
+    collecting = gc.isenabled()
+    gc.disable()  # parsing makes millions of objects, and no cycles to search for
+    try:
+        return openalex.records(fields_of(_entries(works), openalex.COLUMNS))
+    finally:
+        if collecting:
+            gc.enable()
 
 
 def _works(document: Any) -> Iterator[Any]:

@@ -82,7 +82,6 @@ def _spellings(papers: pl.DataFrame) -> tuple[pl.DataFrame, pl.DataFrame]:
     first = first_rows(listed.select("name" if names_suffice else ["id", "name"]))
     is_first = first == listed["row"]
     spellings = listed.select("id", "name").filter(is_first).with_row_index("spelling")
-    spellings = spellings.with_columns(_NAME.str.replace_all(r"\s\s+|[\s--\x20]", " "))
     return listed.select("paper", spelling=(is_first.cum_sum() - 1).gather(first)), spellings
 
 

@@ -20,7 +20,9 @@ def first_rows(table: pl.DataFrame) -> pl.Series:
     first = np.empty_like(rows)
     first[order] = order[np.maximum.accumulate(starts)]
     # Rows that differ can share a hash.
-    differing = np.flatnonzero(pl.select(pl.any_horizontal(c.ne_missing(c[first]) for c in table)).to_series())
+    later = np.flatnonzero(first != rows)
+    unequal = [column[later].ne_missing(column[first[later]]).to_numpy() for column in table]
+    differing = later[np.any(unequal, axis=0)]
     rivals = table[differing].with_columns(_row=differing)
     first[differing] = rivals.select(pl.col("_row").first().over(table.columns)).to_series()
     return pl.Series(first)
