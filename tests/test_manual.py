@@ -1,6 +1,7 @@
 """Runs the manual's `sh` and `python` blocks, page by page, on a small export and with little effort."""
 
 import glob
+import os
 import re
 import shlex
 import shutil
@@ -20,7 +21,12 @@ ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted(ROOT.glob("docs/*.md"))]
 # The engines have tests of their own, and this one has nothing to compile.
 QUICK = ["--budget", "200", "--method", "abc-smc"]
-LITTLE = {"fit": QUICK, "compare": QUICK, "check": ["--budget", "200", "--trials", "2"]}
+LITTLE = {
+    "fit": QUICK,
+    "compare": QUICK,
+    "check": ["--budget", "200", "--trials", "2"],
+    "simulate": ["--papers", "500"],
+}
 # These need a package index or a cluster. `.ci/run` has the first three.
 NOT_RUN = "./install", "activate", "pytest", "--scheduler", "SLURMCluster"
 
@@ -35,7 +41,9 @@ def home(tmp_path_factory):
     """One for all pages, so that they share their fits. Its study stands in for PNAS."""
     folder = tmp_path_factory.mktemp("manual")
     make_export(folder / "savedrecs.txt", 500)
-    (folder / "study.yaml").write_text(blocks(ROOT / "docs/tutorial.md", "yaml")[0][1])
+    (_, study), *_ = blocks(ROOT / "docs/tutorial.md", "yaml")
+    # The seed that the manual's call from Python names, so that it finds the same fit as the commands do.
+    (folder / "study.yaml").write_text(study + "inference: {seed: 1}\n")
     shutil.copytree(ROOT / "examples", folder / "examples", ignore=shutil.ignore_patterns("*.csv"))
     return folder
 
@@ -43,6 +51,8 @@ def home(tmp_path_factory):
 @pytest.fixture
 def little_effort(monkeypatch):
     monkeypatch.setattr(calib, "run_study", partial(calib.run_study, budget=200, method="abc-smc"))
+    # Other tests have the other cores, so a report would gain nothing from starting more interpreters.
+    monkeypatch.setattr(os, "process_cpu_count", lambda: 1)
 
 
 def run_command(line):
