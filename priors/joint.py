@@ -45,10 +45,6 @@ class Prior:
         """Each axis's parameter and its prior, as written."""
         return [(name, self.texts[name]) for name in self.distributions]
 
-    def cells(self) -> dict[int, NDArray[np.float64]]:
-        """For each axis whose parameter takes at most 256 values, the edges between which it is constant."""
-        return self.cube.cells()
-
     def reported(self) -> list[Parameter]:
         """What a fit learns: the parameters that vary, in the paper's terms, then the derived quantities."""
         varies = self.table(np.random.default_rng(0).random((16, len(self.distributions))))

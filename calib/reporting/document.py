@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from itertools import batched
 from typing import Self
 
 from matplotlib.figure import Figure
@@ -34,7 +35,7 @@ class Listing:
 
 
 @dataclass(frozen=True)
-class Links:
+class LinkList:
     """From each label to a path within the folder."""
 
     title: str
@@ -49,6 +50,12 @@ class Picture:
     title: str
     caption: str
     draw: Callable[[], Figure]
+
+
+def pages[Panel](name: str, panels: Iterable[Panel], most: int) -> dict[str, tuple[Panel, ...]]:
+    """The name and the panels of each picture, where there may be too many for one."""
+    batches = enumerate(batched(panels, most, strict=False), 1)
+    return {f"{name}-{page}" if page > 1 else name: batch for page, batch in batches}
 
 
 @dataclass(frozen=True)
@@ -74,7 +81,7 @@ class Table:
         return [not any(isinstance(cell, str) for cell in column) for column in zip(*self.rows, strict=True)]
 
 
-type Block = Finding | Text | Listing | Links | Picture | Table
+type Block = Finding | Text | Listing | LinkList | Picture | Table
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,8 @@ import xarray
 
 from calib.data.account import Account
 from calib.errors import InputError
-from calib.results.schema import ANALYSES_FORMAT, Analyses, Comparison, Fit, FitManifest, FitSummary, Floats
+from calib.inference.problem import Floats
+from calib.results.schema import ANALYSES_FORMAT, Analyses, Comparison, Fit, FitManifest, FitSummary
 from calib.runs.files import RUN_AGAIN, check_format, read_json
 from calib.runs.folder import FORMAT
 

@@ -4,16 +4,23 @@ from collections.abc import Mapping, Sized
 from dataclasses import dataclass
 from typing import Annotated, Self
 
-import numpy as np
-from numpy.typing import NDArray
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, model_validator
+
+from calib.inference.problem import Floats
 
 ANALYSES_FORMAT = 1
 # How many years the figures show a whole network at.
 SNAPSHOTS = 4
 ERROR_SCALE = "error_scale"
 
-type Floats = NDArray[np.float64]
+
+def family_of(model: str) -> str:
+    """A variant is named after its family. The user's own model, `module:function`, is of none.
+
+    >>> family_of("tarl-extended"), family_of("tarl-mine:grow")
+    ('tarl', '')
+    """
+    return "" if ":" in model else model.partition("-")[0]
 
 
 class Saved(BaseModel):
@@ -178,7 +185,7 @@ class Fit:
     @property
     def is_geometric(self) -> bool:
         """Another model's `beta_1` need not be the paper's β₁."""
-        return self.summary.model.partition("-")[0] == "geometric"
+        return family_of(self.summary.model) == "geometric"
 
 
 class FreshEvidence(Saved):

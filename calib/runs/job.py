@@ -64,7 +64,7 @@ class Job:
         grain = self._spread(np.array([half_step(summary, self.observed.figures) for summary in self.summaries]))
         known_error = np.maximum(self.printing_error(), grain * (grain > _FINEST_GRAIN))
         observed = self.scaled(self._column(self.observed.figures))
-        return Problem(len(self.prior.distributions), observed, groups, known_error, cells=self.prior.cells())
+        return Problem(len(self.prior.distributions), observed, groups, known_error, cells=self.prior.cube.cells())
 
     def printing_error(self) -> Floats:
         """The standard deviation, on the scale g, of what rounding and fitted curves add to published figures."""

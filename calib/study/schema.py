@@ -18,7 +18,7 @@ def _unambiguous(given: Any) -> Any:
 
 Positive = Annotated[float, Field(gt=0)]
 NonNegative = Annotated[float, Field(ge=0)]
-Figure = Annotated[float, BeforeValidator(_unambiguous)]
+PrintedFigure = Annotated[float, BeforeValidator(_unambiguous)]
 
 
 class Settings(BaseModel):
@@ -55,7 +55,7 @@ class PublishedCurve(Settings):
 
 class Published(Settings):
     source: str = ""
-    figures: dict[str, Figure]
+    figures: dict[str, PrintedFigure]
     decimals: Annotated[int, Field(ge=0, le=15)] | None = None
     distributions: dict[str, PublishedCurve] = {}
     papers_per_year: dict[Annotated[int, Field(gt=-(2**31), lt=2**31)], Annotated[int, Field(ge=0)]] = {}
@@ -80,7 +80,7 @@ class HandTuned(Settings):
     """An earlier fit by hand, to show beside this one."""
 
     parameters: dict[str, float] = {}
-    figures: dict[str, Figure] = {}
+    figures: dict[str, PrintedFigure] = {}
 
 
 class ModelSettings(Settings):

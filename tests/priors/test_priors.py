@@ -119,7 +119,7 @@ def test_tarls_prior_takes_about_3_to_100_steps_at_any_size(name, papers):
 @pytest.mark.parametrize("reads", ["LogUniform(1, 100)", "LogUniform(2.5, 6.5)", "LogUniform(1.2, 1.4)"])
 def test_a_whole_number_is_constant_on_each_cell_and_changes_between_them(reads):
     prior = prior_for(MODELS["tarl"], {"reads": reads, "aging_scale": "DiscreteUniform(1, 256)"})
-    names, cells = list(prior.distributions), prior.cells()
+    names, cells = list(prior.distributions), prior.cube.cells()
     assert {names[axis] for axis in cells} == {"reads", "depth", "team", "refs", "aging_scale"}
     for axis, edges in cells.items():
         assert (edges[0], edges[-1]) == (0, 1)

@@ -10,8 +10,9 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, MaxNLocator
 from xarray import DataTree
 
+from calib.inference.problem import Floats
 from calib.reporting.plots.layout import BLUE, ORANGE, WIDTH, log_ticks, margins, shortened, tick_text
-from calib.results.schema import Fit, Floats
+from calib.results.schema import Fit
 
 _COLUMNS = 5
 _PAIRED = 5

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from functools import partial
 
 from calib.formatting import listed
-from calib.reporting.document import Cell, Links, Picture, Section, Table, Text, decimals
+from calib.reporting.document import Cell, LinkList, Picture, Section, Table, Text, decimals, pages
 from calib.reporting.plots.comparison import MOST_SIDE_BY_SIDE, bayes_factors, side_by_side
 from calib.results.ranking import sensitivities
 from calib.results.schema import Comparison, Contender
@@ -19,7 +19,7 @@ def evidence(found: Comparison) -> Section:
     )
     figure = Picture("evidence", "Bayes factors", caption, partial(bayes_factors, models, -math.log(100)))
     reports = {name: f"{model.fit}/report.html" for name, model in models.items() if model.fit}
-    links = Links("Each model's own report", reports) if reports else None
+    links = LinkList("Each model's own report", reports) if reports else None
     return Section.of("evidence", "Evidence", _evidence_table(models), figure, _fresh_table(models), links)
 
 
@@ -65,13 +65,8 @@ def predictions(found: Comparison) -> Section:
         "high and 1 a factor of 2.7; the axis is compressed far from zero. The grey band is ±τ, the typical error."
     )
     pictures = (
-        Picture(
-            f"predictions-{page + 1}" if page else "predictions",
-            "The models side by side",
-            caption,
-            partial(side_by_side, found.summaries, dict(models[start : start + MOST_SIDE_BY_SIDE])),
-        )
-        for page, start in enumerate(range(0, len(models), MOST_SIDE_BY_SIDE))
+        Picture(name, "The models side by side", caption, partial(side_by_side, found.summaries, dict(page)))
+        for name, page in pages("predictions", models, MOST_SIDE_BY_SIDE).items()
     )
     return Section.of("predictions", "Predictions", *pictures)
 

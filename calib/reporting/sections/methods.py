@@ -8,7 +8,7 @@ from calib.formatting import listed, number
 from calib.reporting.document import Listing, Section, Text
 from calib.reporting.sections.posterior import has_betas
 from calib.results.indicator import HELD_OUT
-from calib.results.schema import ERROR_SCALE, Analyses, Comparison, Estimate, Fit
+from calib.results.schema import ERROR_SCALE, Analyses, Comparison, Estimate, Fit, family_of
 
 _TITLE = "Methods and results"
 _CITATIONS = {
@@ -18,11 +18,9 @@ _CITATIONS = {
     "Blondel et al. (2008)": "blondel2008fast",
     "Kumar et al. (2019)": "kumar2019arviz",
 }
-_MODELS = {
+_FAMILIES = {
     "geometric": "the geometric model of Xie et al. (2017)",
-    "geometric-simple": "the simplified geometric model of Xie et al. (2017)",
     "tarl": "the TARL model of Börner et al. (2004)",
-    "tarl-extended": "an extension of the TARL model of Börner et al. (2004)",
     "hypergraph": "a reconstruction of the hypergraph model of Xie (2021)",
 }
 _ENGINES = {
@@ -84,7 +82,10 @@ def _bibtex(keys: Iterable[str]) -> str:
 
 
 def _model(name: str) -> str:
-    return _MODELS.get(name, f"the model {name}")
+    family = family_of(name)
+    if family not in _FAMILIES:
+        return f"the model {name}"
+    return _FAMILIES[family] if name == family else f"the variant {name} of {_FAMILIES[family]}"
 
 
 def _fit_methods(fit: Fit, analyses: Analyses, account: Account | None) -> list[str]:

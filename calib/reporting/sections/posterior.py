@@ -6,7 +6,7 @@ from functools import partial
 from arviz_stats.base import array_stats
 
 from calib.inference.diagnostics import DIAGNOSTICS
-from calib.reporting.document import Cell, Decimal, Picture, Section, Table, Text
+from calib.reporting.document import Cell, Decimal, Picture, Section, Table, Text, pages
 from calib.reporting.plots import parameters as plots
 from calib.reporting.plots.predictive import predictive_check
 from calib.results.schema import ERROR_SCALE, Fit
@@ -35,17 +35,10 @@ def parameters(fit: Fit) -> Section:
         caption += " A dashed line is the hand-tuned value."
     pictures = (
         Picture(name, "Prior against posterior", caption, partial(plots.prior_against_posterior, fit, page))
-        for name, page in _pages("parameters", names).items()
+        for name, page in pages("parameters", names, _MOST_PANELS).items()
     )
     age = Text(AGE) if has_betas(fit) else None
     return Section.of("parameters", "Parameters", age, _estimates(fit), *pictures, _priors(fit))
-
-
-def _pages(name: str, panels: Sequence[str]) -> dict[str, Sequence[str]]:
-    return {
-        f"{name}-{page + 1}" if page else name: panels[start : start + _MOST_PANELS]
-        for page, start in enumerate(range(0, len(panels), _MOST_PANELS))
-    }
 
 
 def _estimates(fit: Fit) -> Table | None:
@@ -75,7 +68,7 @@ def diagnostics(fit: Fit) -> Section:
     caption = "Each colour is one independent run of the sampler. If the runs agree, all cover the same band."
     traces = [
         Picture(name, "Traces", caption, partial(plots.traces, fit, page))
-        for name, page in _pages("traces", names if fit.has_chains else []).items()
+        for name, page in pages("traces", names if fit.has_chains else [], _MOST_PANELS).items()
     ]
     caption = (
         "Posterior draws of the parameters that depend on each other most, with each one's density on the diagonal. "

@@ -289,3 +289,16 @@ def test_drawing_a_report_loads_no_model():
     """ArviZ lists `jax` as a lazy module, so it is `jaxlib` that shows whether it was loaded."""
     code = "import sys, calib.reporting.page; sys.exit(bool({'simulator.models', 'jaxlib'} & sys.modules.keys()))"
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0
+
+
+@pytest.mark.parametrize(
+    ("model", "words"),
+    [
+        ("tarl", "the TARL model of Börner et al. (2004)"),
+        ("geometric-new", "the variant geometric-new of the geometric model of Xie et al. (2017)"),
+        ("geometric-mine:grow", "the model geometric-mine:grow"),
+    ],
+)
+def test_the_methods_credit_any_variant_to_its_family(fit, model, words):
+    edit(fit / "summary.json", model=model)
+    assert f"We calibrated {words}," in prose(fit)
