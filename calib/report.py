@@ -16,9 +16,10 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
 def _report(folder: Path) -> str:
     from calib.reporting.page import write_report
+    from calib.study.loading import expanded
 
-    write_report(folder.expanduser())
-    return str(folder.expanduser() / "report.html")
+    write_report(expanded(folder))
+    return str(expanded(folder) / "report.html")
 
 
 if __name__ == "__main__":

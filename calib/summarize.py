@@ -23,10 +23,10 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
 
 def _summarize(files: list[str], as_json: bool, costly: bool, out: Path | None, force: bool) -> str:
-    from calib.study.loading import load_study
+    from calib.study.loading import expanded, load_study
     from calib.workflows.summarizing import summarize
 
-    figures = summarize(load_study(files), out and out.expanduser(), command.say, costly=costly, force=force)
+    figures = summarize(load_study(files), out and expanded(out), command.say, costly=costly, force=force)
     if as_json:
         return json.dumps(figures, indent=1)
     return "\n".join(f"{name:<32}{number(value):>12}" for name, value in figures.items())

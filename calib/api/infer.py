@@ -74,8 +74,7 @@ def infer(
         An ArviZ tree. Its posterior's attributes hold the diagnostics.
     """
     overridden(Inference(), {"method": method, "budget": budget, "seed": seed}, Origin("infer"))
-    if draws < 1:
-        raise InputError(f"draws must be at least 1, not {draws}.")
+    check_draws(draws)
     if not isinstance(model_error, ModelError | bool | None):
         raise InputError("model_error must be None, True or a calib.ModelError. Its scale is learned, not given.")
     errors = model_error if isinstance(model_error, ModelError) else ModelError()
@@ -92,6 +91,11 @@ def infer(
         posterior = ENGINES[method].fit(problem, Run(simulations, (budget,), seed, pool, progress, draws, adjust))
     warn_unless_converged(posterior.check)
     return inferred_tree(posterior, cube, simulations.layout, values, simulations.latest, method=method, seed=seed)
+
+
+def check_draws(draws: int) -> None:
+    if draws < 1:
+        raise InputError(f"draws must be at least 1, not {draws}.")
 
 
 def _for_each_summary(column: Any, layout: OutputLayout, count: int) -> Floats:

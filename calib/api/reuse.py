@@ -10,7 +10,7 @@ import numpy as np
 from numpyro.distributions import Distribution
 from xarray import DataTree
 
-from calib.api.infer import inferred_tree, warn_unless_converged
+from calib.api.infer import check_draws, inferred_tree, warn_unless_converged
 from calib.errors import InputError
 from calib.inference.diagnostics import Check
 from calib.inference.emulator.emulator import Emulator
@@ -21,6 +21,7 @@ from calib.inference.problem import CHAINS, DEFAULT_DRAWS, Posterior
 from calib.runs.layout import Observation, OutputLayout
 from calib.runs.learned import learned_from
 from calib.runs.tree import read_tree
+from calib.study.loading import expanded
 from calib.study.scale import to_scale
 from priors.cube import Cube
 from priors.notation import parse
@@ -67,6 +68,7 @@ def estimator(fit: SavedFit, prior: Priors | None = None) -> Callable[..., DataT
     attrs = tree["posterior"].attrs
 
     def apply(observed: Observation, draws: int = DEFAULT_DRAWS, seed: int = 0) -> DataTree:
+        check_draws(draws)
         values = layout.flat(observed)
         if not np.isfinite(values).all():
             raise InputError("Every observed summary must be a finite number.")
@@ -83,7 +85,10 @@ def estimator(fit: SavedFit, prior: Priors | None = None) -> Callable[..., DataT
 
 def _opened(fit: SavedFit, prior: Priors | None) -> tuple[DataTree, Cube, OutputLayout]:
     if not isinstance(fit, DataTree):
-        fit = read_tree(Path(fit) / "posterior.nc" if Path(fit).is_dir() else Path(fit))
+        path = expanded(fit)
+        fit = read_tree(path / "posterior.nc" if path.is_dir() else path)
+    if not {"posterior", "constant_data"} <= fit.children.keys() or "shapes" not in fit["posterior"].attrs:
+        raise InputError("This is not a whole fit by calib. Give the tree that it returned, its file or its folder.")
     attrs = fit["posterior"].attrs
     if not prior and "priors" not in attrs:
         raise InputError("Give the prior that this fit was made with.")

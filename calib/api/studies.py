@@ -86,7 +86,7 @@ def check_study(
     study: Sources,
     *,
     trials: int = 100,
-    models: Sequence[ModelChoice] | None = None,
+    models: ModelChoice | Sequence[ModelChoice] | None = None,
     budget: int | None = None,
     seed: int | None = None,
     workers: int | None = None,

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from xarray import DataTree, open_datatree
 
 from calib.atomic import write_whole
+from calib.errors import InputError
 from calib.inference.problem import Posterior
 from calib.runs.learned import stored
 
@@ -46,5 +47,8 @@ def write_tree(path: Path, tree: DataTree) -> None:
 
 
 def read_tree(path: Path) -> DataTree:
-    with open_datatree(path, engine="h5netcdf") as tree:
-        return tree.load()
+    try:
+        with open_datatree(path, engine="h5netcdf") as tree:
+            return tree.load()
+    except OSError, KeyError, ValueError, RuntimeError:
+        raise InputError(f"{path}: missing, damaged, or not a fit's netCDF file.") from None

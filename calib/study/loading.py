@@ -1,6 +1,7 @@
 """Finds the study that a user means: a YAML file, a bundled study's name, or corpus files."""
 
 import glob
+import os
 import sys
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
@@ -33,7 +34,7 @@ class LoadedStudy:
         """The corpus files, with each pattern's matches in order of name."""
         found: list[Path] = []
         for index, pattern in enumerate(self.study.data.files or ()):
-            given = Path(pattern).expanduser()
+            given = expanded(pattern)
             names = glob.glob(str(given), root_dir=self.folder, recursive=True)  # noqa: PTH207, takes absolute ones
             matches = [given] if (self.folder / given).exists() else sorted(map(Path, names))
             if not matches:
@@ -43,6 +44,11 @@ class LoadedStudy:
                 raise self.origin.error((), f"'{pattern}' is a folder. Name its files, such as '{given / '*.txt'}'.")
             found += [self.folder / match for match in matches]
         return list(dict.fromkeys(found))
+
+
+def expanded(path: str | Path) -> Path:
+    """With `~` as the home folder. pathlib's own would fail on a name such as Excel's `~$papers.xlsx`."""
+    return Path(os.path.expanduser(path))  # noqa: PTH111
 
 
 def bundled_studies() -> dict[str, Path]:
@@ -57,7 +63,7 @@ def load_study(given: Sources) -> LoadedStudy:
         return LoadedStudy(Study(data=Data(files=["table"])), "table", Origin("the table"), Path(), tuple(sources))
     if not sources or not all(isinstance(source, str | Path) for source in sources):
         raise InputError("Give one study file, some corpus files, or some pandas data frames.")
-    return _from_paths([Path(source) for source in sources])
+    return _from_paths([expanded(source) for source in sources])
 
 
 def _from_paths(paths: list[Path]) -> LoadedStudy:

@@ -9,7 +9,7 @@ from calib.data.account import Account
 from calib.data.cautions import about_size
 from calib.data.options import ReadOptions
 from calib.data.read import Reading, read_corpus
-from calib.study.loading import LoadedStudy
+from calib.study.loading import LoadedStudy, expanded
 from calib.study.schema import Published
 from simulator.corpus import Corpus
 from simulator.model import LimitError
@@ -74,7 +74,7 @@ def observe(
 def _read(loaded: LoadedStudy, say: Callable[[str], None]) -> Reading:
     data = loaded.study.data
     options = {name: getattr(data, name) for name in ReadOptions.model_fields}
-    options["aliases"] = data.aliases and loaded.folder / data.aliases.expanduser()
+    options["aliases"] = data.aliases and loaded.folder / expanded(data.aliases)
     if not data.openalex:
         return read_corpus(loaded.frames or loaded.files(), ReadOptions(**options))
 

@@ -22,12 +22,17 @@ MAX_TRIALS = 10_000
 
 
 def check(
-    loaded: LoadedStudy, models: Sequence[ModelChoice], trials: int, options: Options, progress: RunProgress
+    loaded: LoadedStudy,
+    models: ModelChoice | Sequence[ModelChoice],
+    trials: int,
+    options: Options,
+    progress: RunProgress,
 ) -> tuple[dict[str, Any], Path]:
     """The content of check.json, and its folder."""
     if not 2 <= trials <= MAX_TRIALS:
         raise InputError(f"--trials must be between 2 and {MAX_TRIALS:,}, not {trials}.")
-    planned, _ = plan_jobs(loaded, models, options.inference, progress.say)
+    choices = [models] if isinstance(models, str) or callable(models) else models
+    planned, _ = plan_jobs(loaded, choices, options.inference, progress.say)
     jobs, seed, budget = labelled(planned), planned[0].inference.seed, options.budget
     keys = {label: posterior_key(job) for label, job in jobs.items()}
     key = {"seed": seed, "trials": trials, "budget": budget, "models": keys}

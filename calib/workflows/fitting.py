@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from xarray import DataTree
 
+from calib.errors import InputError
 from calib.inference.engines import ENGINES
 from calib.inference.problem import Run
 from calib.reporting.page import write_report
@@ -62,7 +63,7 @@ def finished_fit(job: Job, loaded: LoadedStudy, folder: Path, resources: Resourc
     say, inputs = resources.progress.say, inputs_digest(job)
     with claimed(folder, posterior_key(job), job.inference.budget) as manifest:
         if manifest.finished and manifest.inputs == inputs and (folder / "report.html").exists():
-            with suppress(OSError, ValueError):  # a missing or damaged result is made again from the simulations
+            with suppress(InputError):  # a missing or damaged result is made again from the simulations
                 saved = _read(folder)
                 say(f"The fit in {folder} is finished already")
                 return saved

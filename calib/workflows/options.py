@@ -8,6 +8,7 @@ from typing import Any
 from calib.inference.engines import ENGINES
 from calib.inference.problem import MAX_BUDGET, MIN_BUDGET
 from calib.study.document import Origin, Place
+from calib.study.loading import expanded
 from calib.study.schema import Inference
 from calib.study.validation import check_name, validated
 
@@ -29,7 +30,7 @@ class Options:
 
     @property
     def folder(self) -> Path | None:
-        return Path(self.out).expanduser() if self.out else None
+        return expanded(self.out) if self.out else None
 
 
 def overridden(settings: Inference, overrides: Mapping[str, Any], origin: Origin, place: Place = ()) -> Inference:

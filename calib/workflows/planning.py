@@ -41,7 +41,11 @@ def plan_jobs(
     study, origin = loaded.study, loaded.origin
     check_settings(loaded)
     inference = overridden(study.inference, options, OPTIONS)
-    chosen = [_model(loaded, choice, priors or {}) for choice in choices or [next(iter(study.models), "geometric")]]
+    priors = priors or {}
+    for name, text in priors.items():
+        if not isinstance(text, str):
+            raise OPTIONS.error(("priors", name), "write this prior as text, such as 'Uniform(0, 1)'.")
+    chosen = [_model(loaded, choice, priors) for choice in choices or [next(iter(study.models), "geometric")]]
     wanted = [SUMMARIES[name] for name in dict.fromkeys([*DEFAULT_SUMMARIES, *study.summaries.add]) if ":" not in name]
     user_code = {}
     for name in dict.fromkeys(name for name in study.summaries.add if ":" in name):

@@ -8,7 +8,7 @@ from calib.atomic import write_new
 from calib.data.write import write_table
 from calib.errors import InputError
 from calib.study.document import OPTIONS
-from calib.study.loading import load_study
+from calib.study.loading import expanded, load_study
 from calib.study.observed import observe
 from calib.study.validation import check_keys, check_name
 from simulator.core import grow
@@ -47,7 +47,7 @@ def simulate(
         raise OPTIONS.error((), f"{error}.") from None
     if not corpus.paper_count:
         raise OPTIONS.error((), "these steps give no paper. Give more steps, or --papers.")
-    write_new({out.expanduser(): partial(write_table, corpus)}, force=force)
+    write_new({expanded(out): partial(write_table, corpus)}, force=force)
     return corpus
 
 

@@ -149,3 +149,13 @@ def test_the_scale_is_finite_at_the_edges_and_as_specified():
     scaled = to_scale(values, [SUMMARIES[name] for name in names], {"citation.nodes": 7, "citation.edges": 4})
     assert np.isfinite(scaled).all()
     assert scaled[2] == pytest.approx([np.log(10), np.log(0.3 / 0.7), np.arctanh(0.5), np.log(2), np.log(2)])
+
+
+def test_a_tilde_is_the_home_folder_or_else_part_of_a_name(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    for variable in "HOME", "USERPROFILE":
+        monkeypatch.setenv(variable, str(tmp_path))
+    saved(tmp_path, STUDY)
+    assert load_study("~/study.yaml").name == "Example"
+    (tmp_path / "~$papers.xlsx").touch()
+    assert [path.name for path in load_study("~$papers.xlsx").files()] == ["~$papers.xlsx"]
