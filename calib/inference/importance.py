@@ -61,7 +61,7 @@ def log_error_density(problem: Problem, residuals: Floats) -> Floats:
     by_scale = []
     for scale in scale_at((np.arange(_SCALES) + 0.5) / _SCALES):
         alone = problem.groups < 0
-        total = _log_own(residuals[:, alone], scale, problem.known_error[alone]).sum(axis=-1)
+        total = _log_separate(residuals[:, alone], scale, problem.known_error[alone]).sum(axis=-1)
         for group in np.unique(problem.groups[~alone]):
             total += _log_group(
                 residuals[:, problem.groups == group], scale, problem.known_error[problem.groups == group]
@@ -77,10 +77,12 @@ def _log_group(residuals: Floats, scale: float, known: Floats) -> Floats:
     shared = np.hstack([np.broadcast_to(scale * nodes, (len(residuals), _NODES)), middle + width * nodes])
     prior = _log_t(shared, scale)
     log_weights = prior - np.logaddexp(prior, _log_t(shared - middle, width)) - np.log(_NODES)
-    return logsumexp(log_weights + _log_own(residuals[:, None] - shared[:, :, None], scale, known).sum(axis=-1), axis=1)
+    return logsumexp(
+        log_weights + _log_separate(residuals[:, None] - shared[:, :, None], scale, known).sum(axis=-1), axis=1
+    )
 
 
-def _log_own(residuals: Floats, scale: float, known: Floats) -> Floats:
+def _log_separate(residuals: Floats, scale: float, known: Floats) -> Floats:
     """Of τ·e plus a normal error with these standard deviations, for each summary. The sum is tabulated."""
     found = _log_t(residuals, scale)
     log_variances, step = np.linspace(-3, 32, 71, retstep=True)

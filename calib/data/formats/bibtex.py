@@ -42,16 +42,16 @@ def _parsed(text: TextIO) -> Iterator[dict[str, str]]:
         spilled = isinstance(block, ImplicitComment) and re.search(r"^[^%\n]*=\s*\{", block.comment, re.MULTILINE)
         if isinstance(entry, Entry):
             number += 1
-            yield {field.key.lower(): _plain(str(field.value)) for field in entry.fields}
+            yield {field.key.lower(): _without_latex(str(field.value)) for field in entry.fields}
         elif spilled or isinstance(block, ParsingFailedBlock):
             problem = f"near line {(block.start_line or 0) + 1}, the braces do not pair or the file is cut short."
             raise RecordError(number + (not spilled), f"{problem} Mend the entry, or export the file again.")
 
 
-def _plain(value: str) -> str:
+def _without_latex(value: str) -> str:
     r"""Without LaTeX's marks. Accents go too, as they do when names are compared.
 
-    >>> _plain(r"M{\"u}ller, Fran{\c c}ois \& {[}Anonymous]")
+    >>> _without_latex(r"M{\"u}ller, Fran{\c c}ois \& {[}Anonymous]")
     'Muller, Francois & [Anonymous]'
     """
     return re.sub(r"""\\(?:[`'"^~=.]|[cvuHkrdb](?:\s|(?=\{)))?|[{}]""", "", value)

@@ -46,10 +46,10 @@ def _in_doubt(spellings: pl.DataFrame) -> pl.DataFrame:
         *list(_Spelling.__annotations__)[:-1],
         initials_only=(pl.col("given") != "") & (pl.col("given") == pl.col("initials")),
     )
-    doubt = (short.any() & (~short | has_id).any()) | (has_id.any() & ~has_id.all())
-    if not names.select(doubt).item():
+    ambiguous = (short.any() & (~short | has_id).any()) | (has_id.any() & ~has_id.all())
+    if not names.select(ambiguous).item():
         return names.clear()
-    people = names.filter((doubt & (pl.len() > 1)).over("surname", pl.col("initials").str.head(1)))
+    people = names.filter((ambiguous & (pl.len() > 1)).over("surname", pl.col("initials").str.head(1)))
     return names.join(people, on="person", how="semi", maintain_order="left")
 
 
