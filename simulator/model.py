@@ -57,6 +57,39 @@ class Derived:
     solve: Callable[[Values], float] | None = None
 
 
+@dataclass(frozen=True)
+class Mechanism:
+    """A part of a model that can be switched off.
+
+    Attributes:
+        parameter: Its strength, which names it. At 0 it is off.
+        prior: The default prior of the strength if it is on, which starts at 0.
+        meaning: What it says of a field, as a short clause.
+        template: A clause about its size, with `{}` for the number.
+        size: That number, from a strength above 0.
+        mends: The summaries that a model without it tends to miss.
+        details: Parameters that matter only while it is on, with their default priors.
+        summaries: Optional summaries that it needs, which are fitted wherever the data define them.
+    """
+
+    parameter: Parameter
+    prior: str
+    meaning: str
+    template: str
+    size: Callable[[float], float]
+    mends: tuple[str, ...]
+    details: Mapping[Parameter, str] = field(default_factory=dict)
+    summaries: tuple[str, ...] = ()
+
+    @property
+    def name(self) -> str:
+        return self.parameter.name
+
+    @property
+    def parameters(self) -> tuple[Parameter, ...]:
+        return self.parameter, *self.details
+
+
 @dataclass(frozen=True, eq=False)
 class Schedule:
     """What a model may copy from a corpus, with one step for each year that has papers.
@@ -162,6 +195,7 @@ class Model:
         scheduled: Whether it follows the schedule of its size, if that has one.
         default_size: For a run that names none.
         family: Names the default priors, which a model shares with its variants.
+        mechanisms: The parts that can be switched off. Their parameters are among the `parameters`.
     """
 
     name: str
@@ -176,6 +210,7 @@ class Model:
     scheduled: bool = False
     default_size: Size = Size(papers=10_000)
     family: str = ""
+    mechanisms: tuple[Mechanism, ...] = ()
 
     def settable(self) -> dict[str, Parameter]:
         """Everything that can be given a value or a prior: the parameters and what may replace them."""

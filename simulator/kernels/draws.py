@@ -4,9 +4,23 @@ The same key and counter always give the same number, so a decision does not dep
 kernel meets it, and comes out the same when a run is extended.
 """
 
+from typing import NamedTuple
+
 import numpy as np
+from numpy.typing import NDArray
 
 from simulator.kernels.compiling import step
+
+
+class Stream(NamedTuple):
+    """A key and its counter, for a kernel that draws in a fixed order."""
+
+    key: int
+    used: NDArray[np.int64]
+
+
+def new_stream(random: np.random.Generator) -> Stream:
+    return Stream(new_key(random), np.zeros(1, np.int64))
 
 
 def new_key(random: np.random.Generator) -> int:
@@ -26,3 +40,14 @@ def uniform(key: int, counter: int) -> float:
 def below(key: int, counter: int, bound: int) -> int:
     """A uniform whole number from 0 up to, but not including, `bound`."""
     return int(uniform(key, counter) * bound)
+
+
+@step
+def next_uniform(stream: Stream) -> float:
+    stream.used[0] += 1
+    return uniform(stream.key, stream.used[0] - 1)
+
+
+@step
+def next_below(stream: Stream, bound: int) -> int:
+    return int(next_uniform(stream) * bound)

@@ -2,10 +2,10 @@
 
 from types import MappingProxyType
 
-from simulator.models.geometric import GEOMETRIC, GEOMETRIC_SIMPLE
+from simulator.models.geometric import GEOMETRIC, GEOMETRIC_EXTENDED, GEOMETRIC_SIMPLE
 from simulator.models.hypergraph import HYPERGRAPH
 from simulator.models.tarl import TARL, TARL_EXTENDED
 
 MODELS = MappingProxyType(
-    {model.name: model for model in (GEOMETRIC, GEOMETRIC_SIMPLE, TARL, TARL_EXTENDED, HYPERGRAPH)}
+    {model.name: model for model in (GEOMETRIC, GEOMETRIC_SIMPLE, GEOMETRIC_EXTENDED, TARL, TARL_EXTENDED, HYPERGRAPH)}
 )

@@ -18,8 +18,12 @@ def papers_to_grow(values: Values, size: Size) -> int | None:
     return wanted
 
 
+def papers_shown(grown: int, values: Values, size: Size) -> int:
+    return size.papers or round(grown / (1 + values["history"]))
+
+
 def without_history(corpus: Corpus, values: Values, size: Size) -> Corpus:
-    shown = size.papers or round(corpus.paper_count / (1 + values["history"]))
+    shown = papers_shown(corpus.paper_count, values, size)
     if shown == corpus.paper_count:
         return corpus
     return corpus.subset(np.arange(corpus.paper_count) >= corpus.paper_count - shown)

@@ -89,6 +89,8 @@ SUMMARIES = MappingProxyType(
                 for group, needs in DISTRIBUTIONS.items()
                 for level in LEVELS
             ),
+            Summary("trend.authorships", "share", "authors", "citation.nodes", dated=True, optional=True),
+            Summary("trend.references", "share", "citations", "citation.edges", dated=True, optional=True),
             Summary("coauthor.spearman", "correlation", "authors", optional=True),
             Summary("coauthor.one_paper_share", "share", "authors", "coauthor.nodes", optional=True),
             Summary("teams.giant_share", "share", "authors", "citation.nodes", optional=True),

@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from simulator.corpus import Indices, Lists, Years
+from simulator.corpus import Corpus, Indices, Lists, Years
 from simulator.kernels.compiling import kernel
 from simulator.kernels.lists import gather, row
 from simulator.summaries.circles import Circles
@@ -45,11 +45,26 @@ def cohort_summaries(years: Years, circles: Circles) -> dict[str, float]:
     }
 
 
+def trend_summaries(corpus: Corpus) -> dict[str, float]:
+    """The shares of the authorships and of the references that are in the later half of the papers."""
+    if corpus.years is None:
+        return {}
+    years = corpus.years - corpus.years.min()
+    papers = np.bincount(years)
+    if len(papers) < 2:
+        return {}
+    later = _portions(papers, 0.5, 1)[years]
+    return {
+        name: ratio(np.sum(later * lists.lengths()), len(lists.items))
+        for name, lists in {"trend.authorships": corpus.authors, "trend.references": corpus.references}.items()
+    }
+
+
 def _portions(papers: NDArray[np.int64], start: float, stop: float) -> NDArray[np.float64]:
     """How much of each year lies between these fractions of all the papers."""
     ends = np.cumsum(papers)
     inside = np.minimum(ends, stop * ends[-1]) - np.maximum(ends - papers, start * ends[-1])
-    return np.where(inside > 1e-6, inside / papers, 0)
+    return np.where(inside > 1e-6, inside / np.maximum(papers, 1), 0)
 
 
 @kernel

@@ -9,7 +9,7 @@ from simulator.summaries.catalog import DEFAULT_SUMMARIES, Summary, look_up
 from simulator.summaries.circles import circles_of
 from simulator.summaries.citation import citation_summaries
 from simulator.summaries.coauthor import coauthor_summaries
-from simulator.summaries.cohorts import cohort_summaries
+from simulator.summaries.cohorts import cohort_summaries, trend_summaries
 from simulator.summaries.costly import costly_summary
 from simulator.summaries.dated import dated_summaries
 from simulator.summaries.distributions import distributions, histogram, quantile_summaries
@@ -45,7 +45,9 @@ def summarize(corpus: Corpus, names: Iterable[str | Summary] = DEFAULT_SUMMARIES
             found |= dated_summaries(corpus.years, corpus.references.lengths(), citations)
     for name, values in distributions(corpus, circles, citations).items():
         found |= quantile_summaries(name, histogram(values))
-    optional = [summary.name for summary in wanted if summary.optional]
+    if any(summary.name.startswith("trend.") for summary in wanted):
+        found |= trend_summaries(corpus)
+    optional = [summary.name for summary in wanted if summary.optional and not summary.name.startswith("trend.")]
     if optional:
         found |= _optional_summaries(corpus, optional)
     found |= {summary.name: costly_summary(corpus, summary.name) for summary in wanted if summary.costly}

@@ -7,6 +7,7 @@ from dataclasses import replace
 from simulator.model import Derived, Model, Output, Parameter, Size, Values
 from simulator.models import laws
 from simulator.models.geometric.growth import grow
+from simulator.models.geometric.mechanisms import MECHANISMS
 from simulator.models.history import HISTORY
 
 _NOMINAL_STEPS = 10_000
@@ -167,4 +168,12 @@ GEOMETRIC_SIMPLE = replace(
     ),
     derived=_RATES,
     presets={"xie-2017": _PAPER_HEADS},
+)
+
+GEOMETRIC_EXTENDED = replace(
+    GEOMETRIC,
+    name="geometric-extended",
+    parameters=(*GEOMETRIC.parameters, *(each for mechanism in MECHANISMS for each in mechanism.parameters)),
+    mechanisms=MECHANISMS,
+    default_size=Size(papers=10_000),
 )

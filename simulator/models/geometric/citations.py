@@ -1,107 +1,97 @@
 """Step 4: a paper cites those whose zones cover it, then earlier papers at random."""
 
+import math
+from typing import NamedTuple
+
 import numpy as np
 from numpy.typing import NDArray
 
-from simulator.corpus import Indices, Lists, starts_of
+from simulator.corpus import Indices, Lists
 from simulator.kernels.compiling import loop
-from simulator.kernels.draws import below, new_key, uniform
-from simulator.kernels.lists import gather, sort_order
+from simulator.kernels.draws import Stream, new_stream, next_uniform
+from simulator.kernels.lists import gather
 from simulator.kernels.zones import Points, Zones, covered, zones
-from simulator.model import LimitError, Values
-from simulator.models.geometric.nodes import Arrivals, is_leader
-from simulator.models.laws import Law, draw, law
+from simulator.model import Values
+from simulator.models.geometric.further_references import Pulls, ZoneCitations, with_further_references
+from simulator.models.geometric.mechanisms.aging import freshness
+from simulator.models.geometric.mechanisms.fitness import log_fitness
+from simulator.models.geometric.mechanisms.trends import increases
 from simulator.models.limits import Limits, with_room
 
 
+class Papers(NamedTuple):
+    """All but `by_angle`, whose tickets are the papers' numbers, are in the order written."""
+
+    teams: Lists
+    authors: int
+    steps: Indices
+    dates: NDArray[np.float64]
+    by_leader: NDArray[np.bool_]
+    by_angle: Points
+
+
+class _Rules(NamedTuple):
+    of_leaders: Zones
+    of_others: Zones
+    pulls: Pulls
+    stream: Stream
+
+
 def cite(
-    arrivals: Arrivals,
-    first_authors: Indices,
-    steps: Indices,
+    papers: Papers,
+    last_step: int,
     values: Values,
     limits: Limits,
     random: np.random.Generator,
+    extra: np.random.Generator,
 ) -> Lists:
-    """The references of papers written at `steps`, whose first authors are at these places among the nodes."""
-    count = len(steps)
-    by_angle = sort_order(first_authors)
-    owners = gather(first_authors, by_angle)
-    papers = Points(gather(arrivals.nodes.angles, owners), gather(steps, by_angle), 0)
-    of_leaders = zones(values["alpha_2"], values["beta_2"], arrivals.steps)
-    of_others = zones(values["alpha_3"], values["beta_3"], arrivals.steps)
+    """Every paper's references. The mechanisms draw from `extra`."""
+    count, numbers = len(papers.steps), papers.by_angle.tickets
+    points = Points(papers.by_angle.angles, gather(papers.steps, numbers), 0)
+    pulls = Pulls(log_fitness(values, count, extra), freshness(values, papers.dates))
+    of_leaders = zones(values["alpha_2"], values["beta_2"], last_step)
+    of_others = zones(values["alpha_3"], values["beta_3"], last_step)
+    rules = _Rules(of_leaders, of_others, pulls, new_stream(extra))
 
-    def attempt(room: int) -> tuple[NDArray[np.uint32], Indices] | None:
-        links, made, found = np.empty((room, 2), np.uint32), np.zeros(count, np.uint32), np.empty(count, np.uint32)
-        total = _cover(arrivals, papers, owners, by_angle, of_leaders, of_others, limits.work, found, links, made)
-        return None if total < 0 else (links[:total], made)
+    def attempt(room: int) -> ZoneCitations | None:
+        found = ZoneCitations(np.empty((room, 2), np.uint32), np.zeros(count, np.uint32))
+        rules.stream.used[0] = 0
+        total = _cover(points, numbers, papers.by_leader, rules, limits.work, np.empty(count, np.uint32), found)
+        return None if total < 0 else found._replace(links=found.links[:total])
 
     excess = "the papers' zones give too many citations. Lower alpha_2 and alpha_3"
-    links, made = with_room(attempt, 4 * count + 1000, limits.citations, excess)
-    lengths = np.empty(count, np.uint32)
-    _make_up(steps, made, law(values, "refs"), new_key(random), lengths)
-    if lengths.sum() > limits.citations:
-        raise LimitError(f"there are more than {limits.citations:,} citations. Lower refs_a")
-    references = Lists(starts_of(lengths), np.empty(lengths.sum(), np.uint32))
-    _fill(steps, links, made, new_key(random), np.zeros(count, np.uint32), references)
-    return references
+    by_zones = with_room(attempt, 4 * count + 1000, limits.citations, excess)
+    more = increases(values["reference_growth"], values["refs_b"], papers.dates, extra)
+    return with_further_references(
+        by_zones, papers.teams, papers.authors, papers.steps, more, pulls, values, limits, random
+    )
 
 
 @loop
 def _cover(
-    arrivals: Arrivals,
-    papers: Points,
-    owners: Indices,
+    points: Points,
     numbers: Indices,
-    of_leaders: Zones,
-    of_others: Zones,
+    by_leader: NDArray[np.bool_],
+    rules: _Rules,
     work: int,
     found: Indices,
-    links: NDArray[np.uint32],
-    made: Indices,
+    citations: ZoneCitations,
 ) -> int:
-    """List the (citing, cited) pairs that zones give and count each paper's. Returns -1 past a limit."""
-    total = 0
-    for cited in range(len(owners)):
-        zone = of_leaders if is_leader(arrivals, arrivals.nodes.tickets[owners[cited]]) else of_others
-        count, examined = covered(papers, cited, zone, found)
+    """List the citations that zones give, and return their number, or -1 past a limit."""
+    (links, made), (fitness, fresh), total = citations, rules.pulls, 0
+    widens, ages = len(fitness) and fitness[0] != 0, len(fresh) and fresh[-1] > fresh[0]
+    for place, cited in enumerate(numbers):
+        zone = rules.of_leaders if by_leader[cited] else rules.of_others
+        scale = zone.scale * math.exp(fitness[cited]) if widens else zone.scale
+        count, examined = covered(points, place, Zones(scale, zone.beta, zone.decay), found)
         work -= examined
         if work < 0 or total + count > len(links):
             return -1
         for index in range(count):
             citing = numbers[found[index]]
-            links[total, 0], links[total, 1] = citing, numbers[cited]
+            if ages and next_uniform(rules.stream) >= math.exp(fresh[cited] - fresh[citing]):
+                continue
+            links[total, 0], links[total, 1] = citing, cited
             made[citing] += 1
             total += 1
     return total
-
-
-@loop
-def _make_up(steps: Indices, made: Indices, counts: Law, key: int, lengths: Indices) -> None:
-    """Settle how many references each paper has. Zone citations are never cut back."""
-    earlier = 0
-    for paper in range(len(steps)):
-        earlier = paper if steps[paper] > steps[earlier] else earlier
-        lengths[paper] = max(np.int64(made[paper]), min(draw(counts, uniform(key, paper)), earlier))
-
-
-@loop
-def _fill(
-    steps: Indices, links: NDArray[np.uint32], made: Indices, key: int, cited_by: Indices, references: Lists
-) -> None:
-    """Put the zone citations in place, then make up each paper's number with distinct earlier papers."""
-    made[:] = 0
-    for index in range(len(links)):
-        citing = links[index, 0]
-        references.items[references.starts[citing] + made[citing]] = links[index, 1]
-        made[citing] += 1
-    earlier = draws = 0
-    for paper in range(len(steps)):
-        earlier = paper if steps[paper] > steps[earlier] else earlier
-        used = np.int64(references.starts[paper]) + made[paper]
-        for index in range(references.starts[paper], used):
-            cited_by[references.items[index]] = paper
-        while used < references.starts[paper + 1]:
-            cited = references.items[np.uintp(used)] = np.uintp(below(key, draws, earlier))
-            used += cited_by[cited] != paper
-            cited_by[cited] = paper
-            draws += 1

@@ -1,42 +1,73 @@
-"""Runs the four steps of the geometric model."""
+"""Runs the four steps of the geometric model, and any mechanisms that are on."""
 
 import math
 
 import numpy as np
+from numpy.typing import NDArray
 
-from simulator.corpus import Corpus, Lists
+from simulator.corpus import Corpus, Indices, Lists, starts_of
 from simulator.kernels.draws import new_key
-from simulator.kernels.lists import gather
+from simulator.kernels.lists import gather, sort_order
 from simulator.kernels.numbering import number_authors
-from simulator.kernels.zones import Zones, half_widths, zones
+from simulator.kernels.placement import merge, scatter
+from simulator.kernels.zones import Points, Zones, half_widths, zones
 from simulator.model import MAX_PAPERS, LimitError, Size, Values
-from simulator.models.geometric.citations import cite
+from simulator.models.geometric.authorship import CIRCLE, Origins, all_teams, draw_origins, origins_around
+from simulator.models.geometric.calendar import dates_of
+from simulator.models.geometric.citations import Papers, cite
 from simulator.models.geometric.cross_teams import add_cross_teams
-from simulator.models.geometric.nodes import Arrivals, Shortcuts, extend, no_arrivals
+from simulator.models.geometric.mechanisms import MECHANISMS
+from simulator.models.geometric.nodes import Arrivals, Shortcuts, are_leaders, extend, no_arrivals
 from simulator.models.geometric.teams import TeamRules, team_papers
 from simulator.models.geometric.timeline import Timeline, timeline_of
-from simulator.models.history import papers_to_grow, without_history
+from simulator.models.history import papers_shown, papers_to_grow, without_history
 from simulator.models.laws import law
 from simulator.models.limits import Limits, limits_for
 
 _USUAL = Shortcuts()
+_ALL_OFF = {parameter.name: 0.0 for mechanism in MECHANISMS for parameter in mechanism.parameters}
 
 
 def grow(values: Values, size: Size, random: np.random.Generator, *, shortcuts: Shortcuts = _USUAL) -> Corpus:
+    # The mechanisms draw from streams of their own, so with all of them off a seed gives the paper's model's corpus.
+    values, (of_origins, of_teams, of_citations) = {**_ALL_OFF, **values}, random.spawn(3)
     wanted = papers_to_grow(values, size)
     limits = limits_for(wanted)
-    arrivals, timeline = _run_teams(values, wanted, size.steps, limits, random, shortcuts)
+    origins = draw_origins(values, wanted or 1, of_origins)
+    on_circle = wanted and int(np.count_nonzero(origins == CIRCLE))
+    arrivals, timeline = _run_teams(values, on_circle, size.steps, limits, random, shortcuts)
+    if wanted is None:
+        origins = origins_around(values, len(timeline.steps), of_origins)
+    steps = gather(timeline.steps, starts_of(origins == CIRCLE)[1:] - np.uint32(1))
+    dates = dates_of(len(steps), papers_shown(len(steps), values, size), size)
+
     # Cross-team papers draw on those who have already published, so they will add no author.
-    authors, places = number_authors(timeline.teams, len(arrivals.nodes.angles))
-    authors = add_cross_teams(authors, len(places), law(values, "cross"), limits, random)
-    sizes = authors.lengths().astype(np.int64)
+    circle_teams, places = number_authors(timeline.teams, len(arrivals.nodes.angles))
+    circle_teams = add_cross_teams(circle_teams, len(places), law(values, "cross"), limits, random)
+    teams, authors = all_teams(circle_teams, len(places), origins, dates, values, limits, of_teams)
+    sizes = teams.lengths().astype(np.int64)
     if np.sum(sizes * sizes * sizes) > limits.cubes:
         raise LimitError("the teams are too large")
-    references = Lists(np.zeros_like(authors.starts), np.empty(0, np.uint32))
+
+    references = Lists(np.zeros_like(teams.starts), np.empty(0, np.uint32))
     if size.citations:
-        first_authors = gather(places, gather(authors.items, authors.starts[:-1]))
-        references = cite(arrivals, first_authors, timeline.steps, values, limits, random)
-    return without_history(Corpus(authors, references, len(places), timeline.steps.astype(np.int32)), values, size)
+        first_authors = gather(places, gather(circle_teams.items, circle_teams.starts[:-1]))
+        papers = Papers(teams, authors, steps, dates, *_placed(arrivals, first_authors, origins, of_citations))
+        references = cite(papers, arrivals.steps, values, limits, random, of_citations)
+    return without_history(Corpus(teams, references, authors, steps.astype(np.int32)), values, size)
+
+
+def _placed(
+    arrivals: Arrivals, first_authors: Indices, origins: Origins, random: np.random.Generator
+) -> tuple[NDArray[np.bool_], Points]:
+    """Which papers are leaders', and all in order of angle. Those from the circle sit at their first authors' nodes."""
+    numbers, order = np.flatnonzero(origins == CIRCLE).astype(np.uint32), sort_order(first_authors)
+    by_angle = Points(gather(arrivals.nodes.angles, gather(first_authors, order)), gather(numbers, order), 0)
+    by_leader = np.zeros(len(origins), bool)
+    by_leader[numbers] = are_leaders(arrivals, first_authors)
+    if len(numbers) < len(origins):
+        by_angle = merge(by_angle, scatter(np.flatnonzero(origins).astype(np.uint32), 0, random))
+    return by_leader, by_angle
 
 
 def _run_teams(

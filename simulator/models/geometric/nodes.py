@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from simulator.corpus import Indices
-from simulator.kernels.compiling import loop, step
+from simulator.kernels.compiling import kernel, loop, step
 from simulator.kernels.placement import Arcs, fold_into, merge, scatter, union
 from simulator.kernels.zones import Points, Zones, half_widths
 from simulator.model import MAX_PAPERS, LimitError, Values
@@ -84,6 +84,14 @@ def is_leader(arrivals: Arrivals, ticket: int) -> bool:
     """A step's leaders are the first of its nodes to be taken."""
     shift = arrivals.nodes.shift
     return bool((ticket & ((1 << shift) - 1)) < arrivals.leaders[np.uintp(ticket >> shift)])
+
+
+@kernel
+def are_leaders(arrivals: Arrivals, nodes: Indices) -> NDArray[np.bool_]:
+    found = np.empty(len(nodes), np.bool_)
+    for index, node in enumerate(nodes):
+        found[index] = is_leader(arrivals, arrivals.nodes.tickets[node])
+    return found
 
 
 def leaders_among(arrivals: Arrivals) -> Indices:
