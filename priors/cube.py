@@ -15,6 +15,7 @@ from numpyro.distributions import Distribution
 from scipy import special
 
 from priors.notation import quantile
+from priors.switch import CHANCE_OFF, Switch
 
 Floats = NDArray[np.float64]
 
@@ -56,10 +57,12 @@ class Cube:
         return found
 
     def cells(self) -> dict[int, Floats]:
-        """For each axis with few values, the edges of the intervals that give one value each."""
+        """The edges of the intervals that give one value each, on axes with few values and on switches."""
         found, axis = {}, 0
         for name, law in self.distributions.items():
             elements = math.prod(law.shape())
+            if isinstance(law, Switch):
+                found[axis] = np.array([0, CHANCE_OFF])
             for element in range(elements) if self._is_whole(name) else ():
                 edges = Cube({name: law}, self.rounded)._edges(element)
                 if edges is not None:

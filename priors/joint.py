@@ -74,6 +74,7 @@ def prior_for(
     fixed: Values | None = None,
     outputs: Collection[Output] = ("authors", "citations"),
     papers: int | None = None,
+    mechanisms: Mapping[str, bool] | None = None,
 ) -> Prior:
     """The model's default prior, with a study's overrides.
 
@@ -85,24 +86,43 @@ def prior_for(
         fixed: Values by parameter.
         outputs: What is fitted. Parameters that affect none of these are left out.
         papers: The corpus's size, which some defaults scale with.
+        mechanisms: Those to force on or off. Any other is on with probability ½.
 
     Raises:
         PriorError: If the model cannot take these, or nothing is left to learn.
     """
     priors, fixed, settable = dict(priors or {}), dict(fixed or {}), model.settable()
     _check_choices(model, priors, fixed)
+    of_mechanisms, fixed = _mechanism_priors(model, mechanisms or {}, priors, fixed)
     chosen = {*priors, *fixed}
     examples = {parameter.name: parameter.example for parameter in model.parameters} | fixed
     if not model.family and not priors:
         raise PriorError(f"{model.name} has no default priors, so give one for each parameter to learn", "priors")
     defaults = DEFAULTS[model.family](chosen, examples, papers or NOMINAL_PAPERS) if model.family else {}
-    texts = model.besides(defaults, chosen) | priors
+    texts = model.besides(defaults | of_mechanisms, chosen) | priors
     texts = {name: texts[name] for name in settable if name in texts and settable[name].affects in outputs}
     if not texts:
         raise PriorError("every parameter is fixed, so there is nothing to learn", "fixed")
     prior = Prior(model, texts, {name: parse(text) for name, text in texts.items()}, fixed, tuple(outputs))
     _check_together(prior)
     return prior
+
+
+def _mechanism_priors(
+    model: Model, forced: Mapping[str, bool], priors: Mapping[str, str], fixed: Values
+) -> tuple[dict[str, str], dict[str, float]]:
+    """Their default priors, and the fixed values with a 0 for each that is forced off."""
+    for name in forced:
+        if name not in (mechanism.name for mechanism in model.mechanisms):
+            raise PriorError(f"{model.name} has no mechanism {name}", "mechanisms", name)
+        if name in priors or name in fixed:
+            raise PriorError(f"{name} has a prior or a fixed value too; keep one of the two", "mechanisms", name)
+    texts, fixed = {}, {**fixed, **{name: 0.0 for name, is_on in forced.items() if not is_on}}
+    for mechanism in model.mechanisms:
+        if fixed.get(mechanism.name) != 0:
+            texts[mechanism.name] = mechanism.prior if mechanism.name in forced else f"Switch({mechanism.prior})"
+            texts |= {parameter.name: text for parameter, text in mechanism.details.items()}
+    return texts, fixed
 
 
 def _check_choices(model: Model, priors: Mapping[str, str], fixed: Values) -> None:

@@ -3,6 +3,7 @@
 import ast
 import inspect
 import math
+import re
 from copy import copy
 from difflib import get_close_matches
 
@@ -12,6 +13,8 @@ from numpy.typing import NDArray
 from numpyro import distributions
 from numpyro.distributions import Distribution
 from scipy import special
+
+from priors.switch import CHANCE_OFF, Switch
 
 _LEAST_LENGTH = 1 << 14
 
@@ -25,6 +28,7 @@ FAMILIES = (
     "LogNormal",
     "LogUniform",
     "Normal",
+    "Switch",
     "TruncatedNormal",
     "Uniform",
 )
@@ -36,6 +40,8 @@ def parse(text: str) -> Distribution:
     >>> float(parse("LogUniform(1e-3, high=0.5)").high)
     0.5
     """
+    if switched := re.fullmatch(r"\s*Switch\s*\((.*)\)\s*", text, re.DOTALL):
+        return _switch(switched[1])
     family, arguments, keywords = _split(text)
     if family not in FAMILIES:
         lowered = {known.lower(): known for known in FAMILIES}
@@ -63,8 +69,18 @@ def parse(text: str) -> Distribution:
     return distribution
 
 
+def _switch(text: str) -> Switch:
+    strength = None if "Switch" in text or "(" not in text else parse(text)
+    if strength is None or strength.support.is_discrete or bounds(strength)[0] != 0:
+        raise ValueError("Switch takes a continuous prior that starts at 0, as in Switch(Uniform(0, 1))")
+    return Switch(strength)
+
+
 def quantile(distribution: Distribution, levels: NDArray[np.float64]) -> NDArray[np.float64]:
     """The inverse of the distribution function, in double precision."""
+    if isinstance(distribution, Switch):
+        of_strength = np.maximum((levels - CHANCE_OFF) / (1 - CHANCE_OFF), 0)
+        return np.where(levels > CHANCE_OFF, quantile(distribution.strength, of_strength), 0)
     # numpyro's own needs TensorFlow Probability for Beta and Gamma, and is not whole for DiscreteUniform.
     if isinstance(distribution, distributions.Beta):
         shapes = np.float64(distribution.concentration1), np.float64(distribution.concentration0)

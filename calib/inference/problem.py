@@ -31,7 +31,8 @@ class Problem:
     """`groups` numbers the distribution that each summary is a quantile of, or is -1.
 
     `known_error` is the standard deviation of any fixed error in the observed figures. Both matter only with
-    `model_error`. `cells` holds, for each discrete axis, the edges of the intervals that are one value each.
+    `model_error`. `cells` holds, by axis, the edges of the intervals that are one value each. They run from 0 to 1 on a
+    discrete axis. A switch has one such interval, from 0, and is continuous from there on.
     """
 
     dimension: int

@@ -87,6 +87,7 @@ class ModelSettings(Settings):
     preset: str | None = None
     priors: dict[str, str] = {}
     fixed: dict[str, float] = {}
+    mechanisms: dict[str, bool] = {}
     hand_tuned: HandTuned = HandTuned()
     citations: bool = True
 

@@ -46,7 +46,9 @@ def plan_jobs(
         if not isinstance(text, str):
             raise OPTIONS.error(("priors", name), "write this prior as text, such as 'Uniform(0, 1)'.")
     chosen = [_model(loaded, choice, priors) for choice in choices or [next(iter(study.models), "geometric")]]
-    wanted = [SUMMARIES[name] for name in dict.fromkeys([*DEFAULT_SUMMARIES, *study.summaries.add]) if ":" not in name]
+    needed = [name for model, _ in chosen for mechanism in model.mechanisms for name in mechanism.summaries]
+    names = dict.fromkeys([*DEFAULT_SUMMARIES, *needed, *study.summaries.add])
+    wanted = [SUMMARIES[name] for name in names if ":" not in name]
     user_code = {}
     for name in dict.fromkeys(name for name in study.summaries.add if ":" in name):
         summary, user_code[name] = user_functions.summary(name, loaded)
@@ -133,6 +135,8 @@ def _prior(
     place = ("models", model.name)
     check_keys(settings.priors, model.settable(), "parameter", (*place, "priors"), origin)
     check_keys(settings.fixed, model.settable(), "parameter", (*place, "fixed"), origin)
+    mechanisms = [mechanism.name for mechanism in model.mechanisms]
+    check_keys(settings.mechanisms, mechanisms, "mechanism", (*place, "mechanisms"), origin)
     tuned_place = (*place, "hand_tuned", "parameters")
     check_keys(settings.hand_tuned.parameters, model.settable(), "parameter", tuned_place, origin)
     implied = {"history": observed.history} if observed and observed.history and not model.scheduled else {}
@@ -144,7 +148,7 @@ def _prior(
         if settings.hand_tuned.parameters:
             model.complete(settings.hand_tuned.parameters)
         papers = observed.papers if observed else None
-        return prior_for(model, settings.priors, fixed, sorted(outputs), papers)
+        return prior_for(model, settings.priors, fixed, sorted(outputs), papers, settings.mechanisms)
     except PriorError as error:
         raise origin.error(
             (*place, *error.place), f"{str(error).rstrip('.?')}{'?' if '?' in str(error) else '.'}"

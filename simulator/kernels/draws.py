@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from simulator.kernels.compiling import step
+from simulator.kernels.lists import first_reaching
 
 
 class Stream(NamedTuple):
@@ -51,3 +52,9 @@ def next_uniform(stream: Stream) -> float:
 @step
 def next_below(stream: Stream, bound: int) -> int:
     return int(next_uniform(stream) * bound)
+
+
+@step
+def next_by_weight(stream: Stream, log_totals: NDArray[np.float64]) -> int:
+    """A place drawn in proportion to its weight, given the logs of the weights' running totals."""
+    return first_reaching(log_totals, log_totals[-1] + np.log(1 - next_uniform(stream)))

@@ -1,16 +1,27 @@
 """Kernels on lists laid end to end."""
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from simulator.corpus import Indices, Lists, starts_of
-from simulator.kernels.compiling import kernel, loop, view
+from simulator.kernels.compiling import kernel, loop, step, view
 from simulator.kernels.instructions import prefetch
 
 
 @view
 def row(lists: Lists, index: int) -> Indices:
     return lists.items[lists.starts[np.uintp(index)] : lists.starts[np.uintp(index + 1)]]
+
+
+@step
+def first_reaching(rising: NDArray[np.float64], target: float) -> int:
+    """The place of the first value that is at least `target`, or of the last, by bisection with no branch."""
+    found, length = 0, len(rising)
+    while length > 1:
+        half = length >> 1
+        found += half * (rising[np.uintp(found + half - 1)] < target)
+        length -= half
+    return found
 
 
 def count_items(lists: Lists, size: int) -> Indices:
@@ -41,6 +52,15 @@ def sort_order(keys: Indices) -> Indices:
     packed = keys.astype(np.int64) << 32 | np.arange(len(keys))
     packed.sort()
     return packed.astype(np.uint32)
+
+
+def appended(lists: Lists, counts: NDArray[np.int64], items: ArrayLike) -> Lists:
+    """Each list with so many of these `items`, taken in order, added at its end."""
+    runs = np.column_stack([lists.lengths(), counts]).ravel()
+    is_added = np.repeat(np.tile([False, True], len(counts)), runs)
+    joined = np.empty(len(is_added), np.uint32)
+    joined[~is_added], joined[is_added] = lists.items, items
+    return Lists(lists.starts + starts_of(counts), joined)
 
 
 def take(lists: Lists, order: Indices) -> Lists:

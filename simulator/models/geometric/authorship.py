@@ -7,7 +7,7 @@ from simulator.corpus import Lists, starts_of
 from simulator.model import MAX_PAPERS, LimitError, Values
 from simulator.models.geometric.mechanisms.careers import with_successors
 from simulator.models.geometric.mechanisms.outsiders import with_newcomers
-from simulator.models.geometric.mechanisms.repeat_teams import with_repeats
+from simulator.models.geometric.mechanisms.repeat_teams import too_early, with_repeats
 from simulator.models.geometric.mechanisms.trends import increases
 from simulator.models.laws import law
 from simulator.models.limits import Limits
@@ -30,7 +30,7 @@ def origins_around(values: Values, on_circle: int, random: np.random.Generator) 
     if not on_circle:
         return np.zeros(0, np.int8)
     share = _share_on_circle(values)
-    places = np.append(0, np.cumsum(random.geometric(share, on_circle - 1)))
+    places = np.append(0, np.cumsum(random.geometric(max(share, 1e-9), on_circle - 1)))
     if places[-1] >= MAX_PAPERS:
         raise LimitError(f"these steps give more than {MAX_PAPERS:,} papers")
     repeats = random.random(places[-1] + 1) * (1 - share) < values["repeat_teams"]
@@ -50,15 +50,16 @@ def all_teams(
 ) -> tuple[Lists, int]:
     """Every paper's authors, and how many authors there are."""
     teams, added = on_circle, np.flatnonzero(origins)
-    places = increases(values["team_growth"], values["team_b"], dates, random)
+    places = increases(values["team_growth"], values, "team", dates, limits.authorships, random)
     if len(added) or places.any():
         places[added] += np.searchsorted(law(values, "team").cumulative, random.random(len(added)), side="right")
         if len(on_circle.items) + places.sum() > limits.authorships:
             raise LimitError("the teams are too large")
         teams = Lists(on_circle.starts[starts_of(origins == CIRCLE)], on_circle.items)
-        teams, authors = with_newcomers(teams, authors, places * (origins != REPEAT))
-        teams, authors = with_repeats(teams, authors, places * (origins == REPEAT), dates, values, random)
-    return with_successors(teams, authors, dates, values)
+        repeats = (origins == REPEAT) & ~too_early(values, dates, random)
+        teams, authors = with_newcomers(teams, authors, places * ~repeats)
+        teams, authors = with_repeats(teams, authors, places * repeats, values, random)
+    return with_successors(teams, authors, dates, values, random)
 
 
 def _share_on_circle(values: Values) -> float:

@@ -12,22 +12,11 @@ from simulator.kernels.draws import Stream, new_stream, next_uniform
 from simulator.kernels.lists import gather
 from simulator.kernels.zones import Points, Zones, covered, zones
 from simulator.model import Values
-from simulator.models.geometric.further_references import Pulls, ZoneCitations, with_further_references
+from simulator.models.geometric.further_references import Papers, Pulls, ZoneCitations, with_further_references
 from simulator.models.geometric.mechanisms.aging import freshness
 from simulator.models.geometric.mechanisms.fitness import log_fitness
 from simulator.models.geometric.mechanisms.trends import increases
 from simulator.models.limits import Limits, with_room
-
-
-class Papers(NamedTuple):
-    """All but `by_angle`, whose tickets are the papers' numbers, are in the order written."""
-
-    teams: Lists
-    authors: int
-    steps: Indices
-    dates: NDArray[np.float64]
-    by_leader: NDArray[np.bool_]
-    by_angle: Points
 
 
 class _Rules(NamedTuple):
@@ -61,10 +50,8 @@ def cite(
 
     excess = "the papers' zones give too many citations. Lower alpha_2 and alpha_3"
     by_zones = with_room(attempt, 4 * count + 1000, limits.citations, excess)
-    more = increases(values["reference_growth"], values["refs_b"], papers.dates, extra)
-    return with_further_references(
-        by_zones, papers.teams, papers.authors, papers.steps, more, pulls, values, limits, random
-    )
+    more = increases(values["reference_growth"], values, "refs", papers.dates, limits.citations, extra)
+    return with_further_references(papers, by_zones, more, pulls, values, limits, random)
 
 
 @loop

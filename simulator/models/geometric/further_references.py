@@ -1,6 +1,5 @@
 """The end of step 4: a paper whose zones give it too few references makes up the number with earlier papers."""
 
-import math
 from typing import NamedTuple
 
 import numpy as np
@@ -8,15 +7,28 @@ from numpy.typing import NDArray
 
 from simulator.corpus import Indices, Lists, starts_of
 from simulator.kernels.compiling import loop, step
-from simulator.kernels.draws import Stream, new_key, new_stream, next_below, next_uniform, uniform
+from simulator.kernels.draws import Stream, new_key, new_stream, next_below, next_by_weight, next_uniform, uniform
+from simulator.kernels.zones import Points
 from simulator.model import LimitError, Values
 from simulator.models.geometric.mechanisms.copying import copied_reference
 from simulator.models.geometric.mechanisms.self_citation import Oeuvres, no_oeuvres, own_reference, publish
+from simulator.models.geometric.mechanisms.topics import Topics, shelve, topical_reference, topics_of
 from simulator.models.laws import Law, draw, law
 from simulator.models.limits import Limits
 
 # After so many draws in a row of papers that are already cited, a draw is uniform, which bounds the time.
 PATIENCE = 8
+
+
+class Papers(NamedTuple):
+    """All but `by_angle`, whose tickets are the papers' numbers, are in the order written."""
+
+    teams: Lists
+    authors: int
+    steps: Indices
+    dates: NDArray[np.float64]
+    by_leader: NDArray[np.bool_]
+    by_angle: Points
 
 
 class ZoneCitations(NamedTuple):
@@ -38,16 +50,16 @@ class _Sources(NamedTuple):
 
     self_citation: float
     copying: float
+    topical: float
     oeuvres: Oeuvres
+    topics: Topics
     log_totals: NDArray[np.float64]
     stream: Stream
 
 
 def with_further_references(
+    papers: Papers,
     by_zones: ZoneCitations,
-    teams: Lists,
-    authors: int,
-    steps: Indices,
     more: NDArray[np.int64],
     pulls: Pulls,
     values: Values,
@@ -55,16 +67,21 @@ def with_further_references(
     random: np.random.Generator,
 ) -> Lists:
     """Each paper wants a draw from the reference law, and so many `more`."""
+    steps = papers.steps
     lengths = np.empty(len(steps), np.uint32)
     _make_up(steps, by_zones.made, law(values, "refs"), more, new_key(random), lengths)
     if lengths.sum() > limits.citations:
         raise LimitError(f"there are more than {limits.citations:,} citations. Lower refs_a")
     references = Lists(starts_of(lengths), np.empty(lengths.sum(), np.uint32))
-    weighted = values["aging"] or values["fitness"]
-    log_totals = np.logaddexp.accumulate(pulls.fitness + pulls.freshness) if weighted else np.empty(0)
-    oeuvres = no_oeuvres(teams, authors, values)
+    log_pulls = pulls.fitness + pulls.freshness
     sources = _Sources(
-        float(values["self_citation"]), float(values["copying"]), oeuvres, log_totals, new_stream(random)
+        self_citation=float(values["self_citation"]),
+        copying=float(values["copying"]),
+        topical=float(values["topics"]),
+        oeuvres=no_oeuvres(papers.teams, papers.authors, values),
+        topics=topics_of(papers.by_angle, log_pulls, values),
+        log_totals=np.logaddexp.accumulate(log_pulls) if values["aging"] or values["fitness"] else np.empty(0),
+        stream=new_stream(random),
     )
     _fill(steps, by_zones, sources, np.zeros(len(steps), np.uint32), references)
     return references
@@ -91,8 +108,7 @@ def _fill(steps: Indices, by_zones: ZoneCitations, sources: _Sources, cited_by: 
     earlier = 0
     for paper in range(len(steps)):
         if steps[paper] > steps[earlier]:
-            for citable in range(earlier, paper if sources.self_citation else 0):
-                publish(sources.oeuvres, citable)
+            _make_citable(sources, earlier, paper)
             earlier = paper
         start = np.int64(references.starts[paper])
         used, misses = start + made[paper], 0
@@ -107,8 +123,17 @@ def _fill(steps: Indices, by_zones: ZoneCitations, sources: _Sources, cited_by: 
 
 
 @step
+def _make_citable(sources: _Sources, first: int, end: int) -> None:
+    for paper in range(first, end):
+        if sources.self_citation:
+            publish(sources.oeuvres, paper)
+        if sources.topical:
+            shelve(sources.topics, paper)
+
+
+@step
 def _candidate(sources: _Sources, references: Lists, so_far: Indices, paper: int, earlier: int, misses: int) -> int:
-    """One of the papers before `earlier`: close to home, or copied, or failing those by its pull."""
+    """One of the papers before `earlier`: close to home, or copied, or else by its pull, on the topic or not."""
     stream, found = sources.stream, -1
     if misses >= PATIENCE:
         return next_below(stream, earlier)
@@ -116,19 +141,10 @@ def _candidate(sources: _Sources, references: Lists, so_far: Indices, paper: int
         found = own_reference(sources.oeuvres, paper, stream)
     elif sources.copying and next_uniform(stream) < sources.copying:
         found = copied_reference(references, so_far, stream)
+    if found < 0 and sources.topical and next_uniform(stream) < sources.topical:
+        found = topical_reference(sources.topics, paper, stream)
     if found >= 0:
         return found
-    if not len(sources.log_totals):
-        return next_below(stream, earlier)
-    return _by_pull(sources.log_totals, earlier, next_uniform(stream))
-
-
-@step
-def _by_pull(log_totals: NDArray[np.float64], earlier: int, level: float) -> int:
-    """A bisection with no branch to mispredict."""
-    target, found, length = log_totals[np.uintp(earlier - 1)] + math.log(1 - level), 0, earlier
-    while length > 1:
-        half = length >> 1
-        found += half * (log_totals[np.uintp(found + half - 1)] < target)
-        length -= half
-    return found
+    if len(sources.log_totals):
+        return next_by_weight(stream, sources.log_totals[:earlier])
+    return next_below(stream, earlier)

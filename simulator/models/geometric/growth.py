@@ -14,8 +14,9 @@ from simulator.kernels.zones import Points, Zones, half_widths, zones
 from simulator.model import MAX_PAPERS, LimitError, Size, Values
 from simulator.models.geometric.authorship import CIRCLE, Origins, all_teams, draw_origins, origins_around
 from simulator.models.geometric.calendar import dates_of
-from simulator.models.geometric.citations import Papers, cite
+from simulator.models.geometric.citations import cite
 from simulator.models.geometric.cross_teams import add_cross_teams
+from simulator.models.geometric.further_references import Papers
 from simulator.models.geometric.mechanisms import MECHANISMS
 from simulator.models.geometric.nodes import Arrivals, Shortcuts, are_leaders, extend, no_arrivals
 from simulator.models.geometric.teams import TeamRules, team_papers

@@ -7,6 +7,18 @@ from simulator.models.geometric.mechanisms.fitness import FITNESS
 from simulator.models.geometric.mechanisms.outsiders import OUTSIDERS
 from simulator.models.geometric.mechanisms.repeat_teams import REPEAT_TEAMS
 from simulator.models.geometric.mechanisms.self_citation import SELF_CITATION
+from simulator.models.geometric.mechanisms.topics import TOPICS
 from simulator.models.geometric.mechanisms.trends import REFERENCE_GROWTH, TEAM_GROWTH
 
-MECHANISMS = (REPEAT_TEAMS, OUTSIDERS, CAREERS, TEAM_GROWTH, AGING, FITNESS, COPYING, SELF_CITATION, REFERENCE_GROWTH)
+MECHANISMS = (
+    REPEAT_TEAMS,
+    OUTSIDERS,
+    CAREERS,
+    TEAM_GROWTH,
+    AGING,
+    FITNESS,
+    TOPICS,
+    COPYING,
+    SELF_CITATION,
+    REFERENCE_GROWTH,
+)

@@ -3,14 +3,15 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from simulator.corpus import Lists, starts_of
+from simulator.corpus import Lists
+from simulator.kernels.lists import appended
 from simulator.model import Mechanism, Parameter
 
 OUTSIDERS = Mechanism(
-    Parameter("outsiders", "o", "share of the new teams that are newcomers alone", 0.2, high=0.99),
-    prior="Uniform(0, 0.9)",
+    Parameter("outsiders", "o", "chance that a team which is no repeat is all newcomers", 0.2, high=1),
+    prior="Uniform(0, 1)",
     meaning="outsiders write alone",
-    template="{}% of the new teams are newcomers alone",
+    template="{}% of the papers that repeat no team are by newcomers alone",
     size=lambda share: 100 * share,
     mends=("coauthor.components", "coauthor.giant_share"),
 )
@@ -24,5 +25,4 @@ def with_newcomers(teams: Lists, authors: int, counts: NDArray[np.int64]) -> tup
     ([[1, 0, 2], [3, 4]], 5)
     """
     total = authors + int(counts.sum())
-    items = np.insert(teams.items, np.repeat(teams.starts[1:], counts), np.arange(authors, total))
-    return Lists(teams.starts + starts_of(counts), items), total
+    return appended(teams, counts, np.arange(authors, total)), total

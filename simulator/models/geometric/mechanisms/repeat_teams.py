@@ -1,27 +1,33 @@
-"""An earlier team writes again, with some members replaced (Guimerà, Uzzi, Spiro and Amaral 2005)."""
+"""An established author writes again, with some of their last team (after Guimerà, Uzzi, Spiro and Amaral 2005)."""
 
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from simulator.corpus import Indices, Lists, starts_of
+from simulator.corpus import Indices, Lists
 from simulator.kernels.compiling import loop, step
 from simulator.kernels.draws import Stream, new_stream, next_below, next_uniform
-from simulator.kernels.lists import row
+from simulator.kernels.lists import appended, first_reaching, row
 from simulator.model import Mechanism, Parameter, Values
-from simulator.models.geometric.mechanisms.careers import longest_pause
+
+_KEPT = Parameter("repeat_kept", "r₁", "chance that a coauthor of the last paper stays", 0.4, high=1)
+_NEWCOMERS = Parameter("repeat_newcomers", "r₂", "chance that a newcomer fills a free place", 0.7, high=1)
+_SPREAD = Parameter("repeat_spread", "r₃", "standard deviation of authors' productivity, over its mean", 3, high=100)
+_ONSET = Parameter("repeat_onset", "r₄", "years that a field takes to gain its established authors", 5, high=1000)
 
 REPEAT_TEAMS = Mechanism(
-    Parameter("repeat_teams", "r", "share of papers by an earlier team, with some members replaced", 0.5, high=0.99),
-    prior="Uniform(0, 0.95)",
+    Parameter("repeat_teams", "r", "share of a mature field's papers that repeat a team", 0.5, high=1),
+    prior="Uniform(0, 1)",
     meaning="teams write again",
-    template="{}% of papers come from an earlier team",
+    template="once the field is mature, {}% of papers come from an established author's last team",
     size=lambda share: 100 * share,
-    mends=("coauthor.gcc", "coauthor.transitivity", "papers_per_author.q90", "papers_per_author.q99"),
+    mends=("coauthor.gcc", "coauthor.transitivity", "cohort.founder_papers", "cohort.top_author_papers"),
     details={
-        Parameter("repeat_kept", "r₁", "chance that a further member of that team stays", 0.5, high=1): "Uniform(0, 1)",
-        Parameter("repeat_newcomers", "r₂", "chance that a newcomer fills a free place", 0.6, high=1): "Uniform(0, 1)",
+        _KEPT: "Uniform(0, 1)",
+        _NEWCOMERS: "Uniform(0, 1)",
+        _SPREAD: "LogUniform(0.3, 15)",
+        _ONSET: "LogUniform(0.3, 50)",
     },
 )
 
@@ -32,54 +38,86 @@ class _Rules(NamedTuple):
     stream: Stream
 
 
+class _Established(NamedTuple):
+    """`by_debut` lists the authors so far, and `totals` adds up the productivity of the first so many to arrive.
+
+    `last_paper` is by author, and is -1 before their debut.
+    """
+
+    by_debut: Indices
+    totals: NDArray[np.float64]
+    last_paper: NDArray[np.int32]
+
+
+def too_early(values: Values, dates: NDArray[np.float64], random: np.random.Generator) -> NDArray[np.bool_]:
+    """A young field has few established authors, so a paper that would repeat a team may be left to outsiders."""
+    return values["repeat_onset"] * random.standard_exponential(len(dates)) > dates - dates[0]
+
+
 def with_repeats(
-    teams: Lists,
-    authors: int,
-    sizes: NDArray[np.int64],
-    dates: NDArray[np.float64],
-    values: Values,
-    random: np.random.Generator,
+    teams: Lists, authors: int, sizes: NDArray[np.int64], values: Values, random: np.random.Generator
 ) -> tuple[Lists, int]:
-    """Fill each empty team to its size, from the papers whose authors have not yet left, or else from the last one."""
+    """Fill each empty team to its size. Also gives the number of authors that there then are."""
     if not sizes.any():
         return teams, authors
-    starts = teams.starts + starts_of(sizes)
-    filled = Lists(starts, np.insert(teams.items, np.repeat(teams.starts[1:], sizes), 0))
-    oldest = np.minimum(np.searchsorted(dates, dates - longest_pause(values)), np.arange(len(dates)) - 1)
+    filled, most = appended(teams, sizes, 0), authors + int(sizes.sum())
+    productivity = random.standard_gamma(max(values["repeat_spread"], 1e-3) ** -2, most) + 1e-300
+    established = _Established(np.empty(most, np.uint32), np.cumsum(productivity), np.full(most, -1, np.int32))
     rules = _Rules(float(values["repeat_kept"]), float(values["repeat_newcomers"]), new_stream(random))
-    last_team = np.zeros(authors + int(sizes.sum()), np.uint32)
-    return filled, _repeat(filled, authors, np.flatnonzero(sizes), oldest, rules, last_team)
+    return filled, _replay(filled, authors, sizes, established, rules)
 
 
 @loop
-def _repeat(
-    teams: Lists, authors: int, repeats: NDArray[np.intp], oldest: NDArray[np.intp], rules: _Rules, last_team: Indices
-) -> int:
-    """A free place goes to a newcomer or to a uniform recent authorship, and to a newcomer if that author is in."""
-    for paper in repeats:
-        team, first = row(teams, paper), oldest[paper]
-        staying = _keep(row(teams, first + next_below(rules.stream, paper - first)), team, rules)
-        for author in team[:staying]:
-            last_team[author] = paper
-        recent = teams.items[teams.starts[first] : teams.starts[paper]]
-        for place in range(staying, len(team)):
-            author = recent[next_below(rules.stream, len(recent))]
-            if next_uniform(rules.stream) < rules.newcomers or last_team[author] == paper:
-                author = np.uint32(authors)
-                authors += 1
-            team[place], last_team[author] = author, paper
+def _replay(teams: Lists, authors: int, sizes: NDArray[np.int64], established: _Established, rules: _Rules) -> int:
+    debuts, last_paper = 0, established.last_paper
+    for paper, size in enumerate(sizes):
+        team = row(teams, paper)
+        if size:
+            authors = _gather_team(teams, paper, authors, established, debuts, rules)
+        for author in team:
+            if last_paper[author] < 0:
+                established.by_debut[debuts] = author
+                debuts += 1
+            last_paper[author] = paper
     return authors
 
 
 @step
-def _keep(earlier: Indices, team: Indices, rules: _Rules) -> int:
-    """Put a uniform subset of the earlier team first: one member, and each other by chance, as far as there is room."""
-    wanted = 1
-    for _ in range(len(earlier) - 1):
+def _gather_team(teams: Lists, paper: int, authors: int, established: _Established, debuts: int, rules: _Rules) -> int:
+    """The lead, those who stay, and in each free place a newcomer or an established author who is not in yet."""
+    team, last_paper = row(teams, paper), established.last_paper
+    lead = team[0] = _by_productivity(established, debuts, rules.stream)
+    staying = 1 + _keep(row(teams, last_paper[lead]), lead, team[1:], rules)
+    for author in team[:staying]:
+        last_paper[author] = paper
+    for place in range(staying, len(team)):
+        if next_uniform(rules.stream) >= rules.newcomers:
+            author = _by_productivity(established, debuts, rules.stream)
+            if last_paper[author] != paper:
+                team[place], last_paper[author] = author, paper
+                continue
+        team[place] = authors
+        authors += 1
+    return authors
+
+
+@step
+def _by_productivity(established: _Established, debuts: int, stream: Stream) -> int:
+    totals = established.totals[:debuts]
+    return established.by_debut[first_reaching(totals, next_uniform(stream) * totals[-1])]
+
+
+@step
+def _keep(earlier: Indices, lead: int, places: Indices, rules: _Rules) -> int:
+    """Each coauthor stays by chance. If they are more than the places, a uniform subset does. Returns how many."""
+    wanted, left, taken = 0, len(earlier) - 1, 0
+    for _ in range(left):
         wanted += next_uniform(rules.stream) < rules.kept
-    wanted, taken = min(wanted, len(team)), 0
-    for index, author in enumerate(earlier):
-        if next_below(rules.stream, len(earlier) - index) < wanted - taken:
-            team[taken] = author
-            taken += 1
+    wanted = min(wanted, len(places))
+    for author in earlier:
+        if author != lead:
+            if next_below(rules.stream, left) < wanted - taken:
+                places[taken] = author
+                taken += 1
+            left -= 1
     return taken

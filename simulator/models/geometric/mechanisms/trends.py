@@ -1,47 +1,54 @@
 """Teams and reference lists grow steadily with the years (Wuchty, Jones and Uzzi 2007)."""
 
+import math
+
 import numpy as np
 from numpy.typing import NDArray
 
-from simulator.model import Mechanism, Parameter
+from simulator.model import LimitError, Mechanism, Parameter, Values
 from simulator.models.laws import MAX_COUNT
 
+_MOST_EXPONENT = 100
+
 TEAM_GROWTH = Mechanism(
-    Parameter("team_growth", "γ₁", "rise of the mean team size in a year", 0.05, high=100),
-    prior="Exponential(10)",
+    Parameter("team_growth", "γ₁", "yearly rate at which teams grow", 0.02, high=10),
+    prior="Exponential(40)",
     meaning="teams grow",
-    template="teams gain {} authors a decade",
-    size=lambda rise: 10 * rise,
+    template="the team law's rate rises by {}% a year",
+    size=lambda rate: 100 * math.expm1(rate),
     mends=("trend.authorships",),
     summaries=("trend.authorships",),
 )
 REFERENCE_GROWTH = Mechanism(
-    Parameter("reference_growth", "γ₂", "rise of the mean references in a year", 0.2, high=100, affects="citations"),
-    prior="Gamma(0.5, 1)",
+    Parameter("reference_growth", "γ₂", "yearly rate at which references grow", 0.05, high=10, affects="citations"),
+    prior="Exponential(10)",
     meaning="reference lists grow",
-    template="papers gain {} references within the corpus a decade",
-    size=lambda rise: 10 * rise,
+    template="lists of references within the corpus lengthen by {}% a year",
+    size=lambda rate: 100 * math.expm1(rate),
     mends=("trend.references", "citation.oldest_quarter_share"),
     summaries=("trend.references",),
 )
 
 
 def increases(
-    rise: float, dispersion: float, dates: NDArray[np.float64], random: np.random.Generator
+    rate: float, values: Values, prefix: str, dates: NDArray[np.float64], limit: int, random: np.random.Generator
 ) -> NDArray[np.int64]:
-    """What each paper adds to its law's draw, with a mean of `rise` for each year since the corpus began.
+    """What each paper adds to its draw from a law, so that the head's a grows at this `rate` from the corpus's start.
 
-    It is generalised Poisson, as the law's head is, so the sum is that head with a higher rate. Such a number is the
-    size of a family in which everyone has Poisson(`dispersion`) children.
+    Generalised-Poisson numbers with the same b add up to one whose a is the sum of theirs. Each is the size of a family
+    with Poisson(a) founders, in which everyone has Poisson(b) children.
     """
-    if not rise:
-        return np.zeros(len(dates), np.int64)
-    totals = random.poisson(rise * (1 - dispersion) * np.maximum(dates, 0))
-    living = np.flatnonzero(totals)
-    generation = totals[living]
+    totals = np.zeros(len(dates), np.int64)
+    if not rate:
+        return totals
+    means = values[f"{prefix}_a"] * np.expm1(np.clip(rate * dates, 0, _MOST_EXPONENT))
+    living = np.arange(len(dates))
     while len(living):
-        generation = random.poisson(dispersion * generation)
+        limit -= means.sum()
+        if limit < 0:
+            raise LimitError("the teams or the reference lists grow too large. Lower team_growth or reference_growth")
+        generation = random.poisson(means)
         totals[living] += generation
         going_on = (generation > 0) & (totals[living] < MAX_COUNT)
-        living, generation = living[going_on], generation[going_on]
+        living, means = living[going_on], values[f"{prefix}_b"] * generation[going_on]
     return totals
