@@ -24,7 +24,7 @@ EXAMPLES = (
 )
 
 
-@pytest.mark.parametrize(("family", "text"), list(zip(FAMILIES, EXAMPLES, strict=True)))
+@pytest.mark.parametrize(("family", "text"), list(zip(sorted({*FAMILIES} - {"Switch"}), EXAMPLES, strict=True)))
 def test_quantiles_match_numpyros_own_draws(family, text):
     assert text.startswith(family)
     levels, distribution = np.array([0.1, 0.5, 0.9]), parse(text)

@@ -1,6 +1,7 @@
 """The engine on toys whose posterior and evidence are known by quadrature."""
 
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from unittest.mock import Mock
 
 import jax
@@ -8,13 +9,14 @@ import numpy as np
 import pytest
 from numpyro.infer import MCMC, NUTS
 from scipy import stats
-from scipy.special import logsumexp, ndtr
+from scipy.special import logsumexp, ndtr, softmax
 
 from calib.inference import neural_likelihood
 from calib.inference.diagnostics import Check
 from calib.inference.emulator.network import linear_of
 from calib.inference.emulator.target import Target
 from calib.inference.evidence import evidence
+from calib.inference.importance import log_error_density
 from calib.inference.likelihood import Stage, replica_gap
 from calib.inference.problem import Effort, NothingToLearnError, Problem, Run
 from calib.inference.record import Record
@@ -201,3 +203,22 @@ def test_the_sampler_agrees_with_numpyros_nuts(plain):
     nuts = np.asarray(chain.get_samples(), float)
     for axis in range(target.reported):
         assert stats.ks_2samp(ours[:, axis], nuts[:, axis]).statistic < 0.08
+
+
+def test_a_switch_is_on_with_its_exact_posterior_probability():
+    """The first parameter is 0 on half its axis. The data leave it open whether it is."""
+
+    def switched(points):
+        return means(np.stack([np.maximum(2 * points[..., 0] - 1, 0), points[..., 1]], axis=-1))
+
+    def simulate(round_number, points):
+        return switched(points) + NOISE * np.random.default_rng(round_number).standard_normal((len(points), 6))
+
+    observed = switched(np.array([0.54, 0.4, 0.5]))
+    problem = Problem(3, observed, np.full(6, -1), np.zeros(6), cells={0: np.array([0, 0.5])})
+    with ThreadPoolExecutor(2) as pool:
+        posterior = neural_likelihood.fit(problem, Run(simulate, (BUDGET,), 0, pool, Mock(), effort=EFFORT))
+    grid = np.stack(np.meshgrid(*[(np.arange(100) + 0.5) / 100] * 2), axis=-1).reshape(-1, 2)
+    mass = softmax(log_error_density(replace(problem, known_error=np.full(6, NOISE)), observed - switched(grid)))
+    assert 0.2 < mass @ (grid[:, 0] > 0.5) < 0.8
+    assert np.mean(posterior.points[..., 0] > 0.5) == pytest.approx(mass @ (grid[:, 0] > 0.5), abs=0.1)

@@ -1,11 +1,13 @@
 """The geometric model, step by step as it is specified, with no regard for speed and no code from the package."""
 
 import math
-from collections import defaultdict
+from collections import defaultdict, namedtuple
 
 import numpy as np
 
 from simulator.corpus import Corpus
+
+Paper = namedtuple("Paper", "team step angle by_leader")
 
 
 def sampler(values, prefix, random):
@@ -34,30 +36,23 @@ def covering(zones, angle, t):
     return owners[distance(centres, angle) <= 0.5 * alpha * s**-beta * t ** (beta - 1)].astype(int).tolist()
 
 
-def grow(values, seed, *, papers=None, steps=None):
-    random = np.random.default_rng(seed)
-    team_size, cross_size, reference_count = (sampler(values, law, random) for law in ("team", "cross", "refs"))
+def written_papers(values, random, papers, steps=None):
+    """Steps 1 to 3."""
+    team_size, cross_size = (sampler(values, law, random) for law in ("team", "cross"))
     angles, leaders, members, coauthors = [], set(), defaultdict(list), defaultdict(set)
-    teams, references, dates = [], [], []
-    leader_zones = paper_zones = np.empty((0, 5))
-    hidden = round(values["history"] * papers) if papers else 0
+    written, leader_zones = [], np.empty((0, 5))
 
     def whole(rate):
         return int(rate) + (random.random() < rate % 1)
 
-    def zone(owner, angle, t, level):
-        return [owner, angle, t, values[f"alpha_{level}"], values[f"beta_{level}"]]
-
     def write(team, t):
-        teams.append(team)
-        dates.append(t)
+        written.append(Paper(team, t, angles[team[0]], team[0] in leaders))
         for author in team:
             coauthors[author] |= set(team) - {author}
 
     t = 0
-    while t != steps and not (papers and len(teams) >= papers + hidden):
+    while t != steps and not (papers and len(written) >= papers):
         t += 1
-        earlier = len(teams)
         new = range(len(angles), len(angles) + int(values["newcomers"]))
         angles += random.uniform(0, 2 * math.pi, len(new)).tolist()
         new_leaders = new[: whole(values["leaders"])]
@@ -70,7 +65,9 @@ def grow(values, seed, *, papers=None, steps=None):
                     nearest = sorted(members[j], key=lambda k, i=i: distance(angles[k], angles[i]))
                     write([i] if m == 1 else [i, j, *nearest[: m - 2]], t)
                 members[j].append(i)
-        leader_zones = np.vstack([leader_zones, *(zone(j, angles[j], t, 1) for j in new_leaders)])
+        leader_zones = np.vstack(
+            [leader_zones, *([j, angles[j], t, values["alpha_1"], values["beta_1"]] for j in new_leaders)]
+        )
 
         for _ in range(whole(values["cross_teams"])):
             connected = [node for node, known in coauthors.items() if known]
@@ -80,16 +77,32 @@ def grow(values, seed, *, papers=None, steps=None):
                 m = min(cross_size(), len(peers) + 1)
                 write([node, *random.permutation(peers)[: m - 1].tolist()], t)
 
-        opened = []
-        for paper in range(earlier, len(teams)):
-            first = teams[paper][0]
-            cited, r = set(covering(paper_zones, angles[first], t)), reference_count()
-            while len(cited) < min(r, earlier):
-                cited.add(int(random.integers(earlier)))
-            references.append(cited)
-            opened.append(zone(paper, angles[first], t, 2 if first in leaders else 3))
-        paper_zones = np.vstack([paper_zones, *opened])
+    return written[:papers]
 
-    shown = slice(hidden, papers and papers + hidden)
-    kept = [[paper - hidden for paper in cited if paper >= hidden] for cited in references[shown]]
-    return Corpus.from_lists(teams[shown], kept, dates[shown])
+
+def paper_zones(papers, values):
+    levels = [2 if paper.by_leader else 3 for paper in papers]
+    return np.array(
+        [
+            [number, paper.angle, paper.step, values[f"alpha_{level}"], values[f"beta_{level}"]]
+            for number, (paper, level) in enumerate(zip(papers, levels, strict=True))
+        ]
+    )
+
+
+def window(papers, references, hidden):
+    kept = [[paper - hidden for paper in cited if paper >= hidden] for cited in references[hidden:]]
+    return Corpus.from_lists([paper.team for paper in papers[hidden:]], kept, [paper.step for paper in papers[hidden:]])
+
+
+def grow(values, seed, *, papers=None, steps=None):
+    random, hidden = np.random.default_rng(seed), round(values["history"] * papers) if papers else 0
+    written = written_papers(values, random, papers and papers + hidden, steps)
+    zones, reference_count, references = paper_zones(written, values), sampler(values, "refs", random), []
+    for paper in written:
+        earlier = zones[zones[:, 2] < paper.step]
+        cited, r = set(covering(earlier, paper.angle, paper.step)), reference_count()
+        while len(cited) < min(r, len(earlier)):
+            cited.add(int(random.integers(len(earlier))))
+        references.append(cited)
+    return window(written, references, hidden)

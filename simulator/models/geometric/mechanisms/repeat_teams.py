@@ -104,7 +104,7 @@ def _gather_team(teams: Lists, paper: int, authors: int, established: _Establish
 @step
 def _by_productivity(established: _Established, debuts: int, stream: Stream) -> int:
     totals = established.totals[:debuts]
-    return established.by_debut[first_reaching(totals, next_uniform(stream) * totals[-1])]
+    return int(np.int64(established.by_debut[first_reaching(totals, next_uniform(stream) * totals[-1])]))
 
 
 @step

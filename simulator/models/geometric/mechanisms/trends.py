@@ -31,7 +31,7 @@ REFERENCE_GROWTH = Mechanism(
 
 
 def increases(
-    rate: float, values: Values, prefix: str, dates: NDArray[np.float64], limit: int, random: np.random.Generator
+    rate: float, values: Values, prefix: str, dates: NDArray[np.float64], limit: float, random: np.random.Generator
 ) -> NDArray[np.int64]:
     """What each paper adds to its draw from a law, so that the head's a grows at this `rate` from the corpus's start.
 
@@ -44,11 +44,11 @@ def increases(
     means = values[f"{prefix}_a"] * np.expm1(np.clip(rate * dates, 0, _MOST_EXPONENT))
     living = np.arange(len(dates))
     while len(living):
-        limit -= means.sum()
+        limit -= float(means.sum())
         if limit < 0:
             raise LimitError("the teams or the reference lists grow too large. Lower team_growth or reference_growth")
         generation = random.poisson(means)
         totals[living] += generation
         going_on = (generation > 0) & (totals[living] < MAX_COUNT)
-        living, means = living[going_on], values[f"{prefix}_b"] * generation[going_on]
+        living, means = living[going_on], values[f"{prefix}_b"] * generation[going_on].astype(np.float64)
     return totals
