@@ -14,6 +14,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     parser.add_argument("--models", nargs="+", metavar="M", help="default: the study's, or geometric and both TARLs")
     parser.add_argument("--method", help="neural-likelihood (the default) or abc-smc")
     command.add_fit_options(parser)
+    parser.add_argument("--tables", action="store_true", help="print the full tables too")
     return command.run(parser, lambda **options: calib.compare_models(**options), arguments)
 
 

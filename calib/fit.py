@@ -14,6 +14,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     parser.add_argument("--model", help="such as tarl, or my_models:mine; default: the study's first, or geometric")
     parser.add_argument("--method", help="neural-likelihood (the default), abc-smc or npe")
     command.add_fit_options(parser)
+    parser.add_argument("--tables", action="store_true", help="print the full tables too")
     return command.run(parser, lambda **options: calib.run_study(**options), arguments)
 
 

@@ -16,6 +16,23 @@ def number(value: float | None) -> str:
     return f"{value:.5g}" if 0.99 < value < 1 else f"{value:.3g}"
 
 
+def rounded(*values: float) -> list[str]:
+    """For a sentence: two significant digits, or three if only that parts the last two, the ends of an interval.
+
+    >>> rounded(5.68, 0.0882, 1.04, 12345.6), rounded(1.52, 1.48)
+    (['5.7', '0.088', '1.0', '12,346'], ['1.52', '1.48'])
+    """
+    coarse, fine = ([_to_digits(value, digits) for value in values] for digits in (2, 3))
+    return fine if len(set(fine[-2:])) > len(set(coarse[-2:])) else coarse
+
+
+def _to_digits(value: float, digits: int) -> str:
+    if float(value).is_integer():
+        return f"{value:z,.0f}"
+    exponent = int(f"{value:.{digits - 1}e}".partition("e")[2])
+    return f"{value:,.{max(digits - 1 - exponent, 0)}f}" if exponent > -6 else f"{value:.{digits}g}"
+
+
 def listed(items: Sequence[str]) -> str:
     """As in a sentence.
 

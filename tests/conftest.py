@@ -45,6 +45,7 @@ def reference_data():
 def no_report(monkeypatch):
     """For tests of the numbers, which need not wait for the figures."""
     monkeypatch.setattr("calib.workflows.fitting.analyses_of", lambda *_: None)
+    monkeypatch.setattr("calib.workflows.fitting.save_analyses", lambda *_: None)
     for module in "calib.workflows.fitting", "calib.workflows.comparing":
         monkeypatch.setattr(f"{module}.write_report", lambda folder: (folder / "report.html").touch())
 

@@ -26,6 +26,7 @@ def run_study(
     scheduler: str | None = None,
     out: str | Path | None = None,
     quiet: bool = False,
+    tables: bool = False,
 ) -> DataTree:
     """Fit a study as `calib fit` does, and write its run folder. The same call resumes a fit that was stopped.
 
@@ -40,6 +41,7 @@ def run_study(
         scheduler: The address of a Dask cluster to simulate on.
         out: The run's folder; by default one under `runs/`.
         quiet: Print neither progress nor results.
+        tables: Print the full tables too, not only what fits on one screen.
 
     Returns:
         The ArviZ tree that `posterior.nc` holds.
@@ -48,7 +50,7 @@ def run_study(
     with tracked(quiet=quiet) as progress:
         found = fitting.fit(load_study(study), model, priors, options, progress)
     if not quiet:
-        terminal.show_fit(found.summary, found.folder)
+        terminal.show_fit(found.folder, tables=tables)
     return found.tree
 
 
@@ -63,6 +65,7 @@ def compare_models(
     scheduler: str | None = None,
     out: str | Path | None = None,
     quiet: bool = False,
+    tables: bool = False,
 ) -> dict[str, Any]:
     """Compare models as `calib compare` does, and write the folder. Other arguments are as for `run_study`.
 
@@ -78,7 +81,7 @@ def compare_models(
     with tracked(quiet=quiet) as progress:
         found, folder = comparing.compare(load_study(study), models, options, progress)
     if not quiet:
-        terminal.show_comparison(found, folder)
+        terminal.show_comparison(found, folder, tables=tables)
     return found.model_dump(mode="json")
 
 

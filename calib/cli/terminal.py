@@ -1,8 +1,11 @@
 """Results as text for the terminal."""
 
+import shutil
+import sys
+import textwrap
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from io import StringIO
-from itertools import groupby
+from itertools import accumulate, groupby, zip_longest
 from pathlib import Path
 from statistics import mean
 from typing import Any
@@ -13,17 +16,42 @@ from rich.table import Table
 from calib.cli.command import show
 from calib.formatting import number
 from calib.inference.diagnostics import DIAGNOSTICS
+from calib.results.finding import Level
 from calib.results.ranking import sensitivities
-from calib.results.schema import ERROR_SCALE, Comparison, FitSummary
+from calib.results.reading import read_analyses, read_fit
+from calib.results.schema import Comparison, FitSummary
+from calib.results.verdict import judge
+from calib.results.words.field import findings_of
+from calib.results.words.parameters import parameter_groups, set_aside
 from calib.workflows.planning import left_out_lines
 
+# One screen.
+_LINES, _COLUMNS = 40, 100
+_MARGIN = 12
+# The gravest first.
+_MARKS: dict[Level, str] = {"bad": "Problem", "caution": "Warning", "note": "Note", "good": "Good"}
 
-def show_fit(summary: FitSummary, folder: Path) -> None:
-    _show(_fit_lines(summary), summary.warnings, folder)
+type Note = tuple[Level, str]
 
 
-def show_comparison(found: Comparison, folder: Path) -> None:
-    _show(_comparison_lines(found), found.warnings, folder)
+def show_fit(folder: Path, *, tables: bool = False) -> None:
+    """The verdict, the findings and the grounds, on one screen unless `tables` asks for every number."""
+    fit, analyses = read_fit(folder), read_analyses(folder)
+    summary, verdict = fit.summary, judge(fit.summary, analyses)
+    lines = [*_wrapped(f"{summary.study}: the {summary.model} model"), *_wrapped(str(verdict.headline)), ""]
+    for topic, sentences in findings_of(fit, analyses, verdict).items():
+        lines += _labelled(topic, *sentences)
+    notes: list[Note] = [(found.level, str(found) if tables else found.brief) for found in verdict.grounds]
+    notes += [("caution", caution) for caution in summary.cautions]
+    _show_screen(lines, notes, folder, _fit_tables(summary) if tables else None)
+
+
+def show_comparison(found: Comparison, folder: Path, *, tables: bool = False) -> None:
+    title = f"{found.study}: {len(found.models)} models on {len(found.summaries)} summaries"
+    lines = [*_wrapped(title), *_wrapped(found.verdict), "", *_evidence_table(found).splitlines()]
+    notes: list[Note] = [("caution", warning) for warning in found.warnings]
+    notes += [("note", line) for line in left_out_lines(found.left_out)]
+    _show_screen(lines, notes, folder, _comparison_tables(found) if tables else None)
 
 
 def show_check(found: Mapping[str, Any], folder: Path) -> None:
@@ -32,38 +60,61 @@ def show_check(found: Mapping[str, Any], folder: Path) -> None:
     _show([title, *lines], found["warnings"], folder)
 
 
+def _show_screen(lines: list[str], notes: list[Note], folder: Path, tables: Iterable[str] | None) -> None:
+    """The tables come first, so that the findings are what stays on the screen."""
+    room = _LINES - len(lines) - 3 if tables is None else sys.maxsize
+    show("\n".join([*filter(None, tables or ()), *lines, "", *_notes_within(room, notes), f"Results are in {folder}"]))
+
+
+def _notes_within(room: int, notes: list[Note]) -> list[str]:
+    """The gravest that fit in so many lines, in their own order, and a line that counts any warnings left out."""
+    blocks = [_labelled(_MARKS[level], text) for level, text in notes]
+    gravest = sorted(range(len(notes)), key=lambda index: list(_MARKS).index(notes[index][0]))
+    totals = accumulate(len(blocks[index]) for index in gravest)
+    kept = [index for index, total in zip(gravest, totals, strict=True) if total <= room] or gravest[:1]
+    lines = [line for index in sorted(kept) for line in blocks[index]]
+    if hidden := sum(notes[index][0] in ("bad", "caution") for index in gravest[len(kept) :]):
+        lines += _labelled("", f"The report and --tables give {hidden} more warning{'s' * (hidden > 1)}.")
+    return lines
+
+
+def _wrapped(text: str, margin: int = 0) -> list[str]:
+    width = min(shutil.get_terminal_size((_COLUMNS, _LINES)).columns, _COLUMNS)
+    return textwrap.wrap(text, max(width - margin, _MARGIN), break_on_hyphens=False, break_long_words=False)
+
+
+def _labelled(label: str, *paragraphs: str) -> list[str]:
+    """The label goes in the margin, a word to a line."""
+    lines = [line for paragraph in paragraphs for line in _wrapped(paragraph, _MARGIN)]
+    return [f"{word:{_MARGIN}}{line}".rstrip() for word, line in zip_longest(label.split(), lines, fillvalue="")]
+
+
 def _show(lines: Iterable[str], warnings: Iterable[str], folder: Path) -> None:
     lines = [*lines, *(f"Warning: {warning}" for warning in warnings), f"Results are in {folder}"]
     show("\n".join(filter(None, lines)))
 
 
-def _fit_lines(summary: FitSummary) -> Iterator[str]:
-    yield f"{summary.study}: the {summary.model} model\n"
-    for heading, fitted in ("parameter", True), ("following from those", False):
+def _fit_tables(summary: FitSummary) -> Iterator[str]:
+    groups, aside = parameter_groups(summary), set_aside(summary)
+    places = {name: "Appendix" if name in aside else groups[name] for name in sorted(groups, key=aside.__contains__)}
+    for heading, names in groupby(places, places.get):
         rows = (
-            [name, *map(number, (row.q50, row.q05, row.q95)), "yes" if row.identified else "no", number(row.hand_tuned)]
-            for name, row in summary.parameters.items()
-            if fitted == bool(row.prior or name == ERROR_SCALE)
+            [name, *map(number, (row.q50, row.q05, row.q95, row.hand_tuned)), aside.get(name, row.meaning)]
+            for name, row in ((name, summary.parameters[name]) for name in names)
         )
-        yield _table([heading, "median", "5%", "95%", "identified", "hand-tuned"], rows)
+        yield _table([str(heading), "median", "5%", "95%", "hand-tuned", ""], rows)
     rows = (
         [name, *map(number, (row.observed, row.q50, row.q05, row.q95, summary.hand_tuned_figures.get(name)))]
         for name, row in summary.summaries.items()
     )
     yield _table(["summary", "observed", "predicted", "5%", "95%", "hand-tuned"], rows)
-
-    if summary.indicator_error is not None:
-        tuned = summary.hand_tuned_indicator_error
-        beside = "" if tuned is None else f" (hand-tuned: {tuned:.3f})"
-        yield f"Indicator error: {summary.indicator_error:.3f}{beside}, over {summary.indicators} indicators"
     found = summary.diagnostics
     briefs = (test.brief.format(found[key]) for key, test in DIAGNOSTICS.items() if found.get(key) is not None)
     verdict = "Converged" if summary.converged else "NOT converged"
-    yield f"{verdict} after {summary.simulations:,} simulations: {', '.join(filter(None, briefs))}"
+    yield f"{verdict} after {summary.simulations:,} simulations: {', '.join(filter(None, briefs))}\n"
 
 
-def _comparison_lines(found: Comparison) -> Iterator[str]:
-    yield f"{found.study}: {len(found.models)} models on {len(found.summaries)} summaries\n"
+def _evidence_table(found: Comparison) -> str:
     rows = (
         [
             name,
@@ -75,7 +126,10 @@ def _comparison_lines(found: Comparison) -> Iterator[str]:
         ]
         for name, model in found.models.items()
     )
-    yield _table(["model", "log evidence", "log Bayes factor", "probability", "τ", "indicator error"], rows)
+    return _table(["model", "log evidence", "log Bayes factor", "probability", "τ", "indicator error"], rows)
+
+
+def _comparison_tables(found: Comparison) -> Iterator[str]:
     rows = (
         [name, _estimate(check.log_evidence, check.log_evidence_se), number(check.effective_size)]
         for name, model in found.models.items()
@@ -86,8 +140,6 @@ def _comparison_lines(found: Comparison) -> Iterator[str]:
     for change, cases in groupby(sensitivities(found.models).items(), key=lambda entry: entry[0][0]):
         rows = ([case, *(_estimate(log, 0) for log in factors.values())] for (_, case), factors in cases)
         yield _table([f"{change} (against {first})", *others], rows)
-    yield from left_out_lines(found.left_out)
-    yield found.verdict
 
 
 def _recovery_lines(found: Mapping[str, Any]) -> Iterator[str]:

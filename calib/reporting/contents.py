@@ -4,7 +4,7 @@ from pathlib import Path
 
 from calib.data.account import Account
 from calib.errors import InputError
-from calib.reporting.document import Document, Section
+from calib.reporting.document import Document, Section, Topics
 from calib.reporting.sections import (
     advantage,
     collaboration,
@@ -13,12 +13,20 @@ from calib.reporting.sections import (
     distributions,
     indicators,
     methods,
+    parameters,
     posterior,
 )
+from calib.results.finding import before_publishing
 from calib.results.ranking import comparison_findings
 from calib.results.reading import read_account, read_analyses, read_comparison, read_fit
 from calib.results.schema import Analyses, Comparison, Fit, Measured, Predicted
-from calib.results.verdict import corpus_findings, fit_findings
+from calib.results.verdict import corpus_findings, judge
+from calib.results.words.field import findings_of
+
+_HOW_TO_READ = (
+    "A figure of the data is a plain description, with the model's median and 90% interval, or range, in brackets. "
+    "What is said by the model has its posterior median and 90% interval, and holds only as far as the model does."
+)
 
 
 def document_of(folder: Path) -> Document:
@@ -37,17 +45,20 @@ def document_of(folder: Path) -> Document:
 
 
 def _of_fit(fit: Fit, analyses: Analyses, account: Account | None) -> Document:
-    summary = fit.summary
+    summary, verdict = fit.summary, judge(fit.summary, analyses)
+    findings = findings_of(fit, analyses, verdict)
     return _document(
         summary.study,
         f"The {summary.model} model, fitted by {summary.method} with {summary.simulations:,} simulations",
-        Section.of("verdict", "Verdict", *fit_findings(fit, analyses)),
-        posterior.parameters(fit),
-        posterior.diagnostics(fit),
-        posterior.predictive(fit),
+        Section.of("verdict", "Findings", verdict.headline, Topics(findings, _HOW_TO_READ)),
+        Section.of("grounds", "Grounds for the verdict", *verdict.grounds, before_publishing(summary.cautions)),
+        parameters.section(fit),
+        posterior.predictive(fit, verdict.matches),
         *_analyses(analyses, fit),
         data.account(analyses, account),
-        methods.of_fit(fit, analyses, account),
+        methods.of_fit(fit, analyses, account, verdict),
+        posterior.diagnostics(fit),
+        parameters.appendix(fit),
     )
 
 

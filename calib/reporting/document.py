@@ -1,6 +1,6 @@
 """What a report is made of. Every string is plain text: each output format escapes it in its own way."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import batched
 from typing import Self
@@ -24,6 +24,14 @@ def decimals(*values: float | None) -> list[Cell]:
 class Text:
     text: str
     title: str = ""
+
+
+@dataclass(frozen=True)
+class Topics:
+    """Sentences under the topics that they are about."""
+
+    sentences: Mapping[str, Sequence[str]]
+    caption: str
 
 
 @dataclass(frozen=True)
@@ -60,28 +68,38 @@ def pages[Panel](name: str, panels: Iterable[Panel], most: int) -> dict[str, tup
 
 @dataclass(frozen=True)
 class Table:
+    """On the page, the first column of a `grouped` table becomes headings over its rows."""
+
     name: str
     title: str
     caption: str
     headers: Sequence[str]
     rows: Sequence[Sequence[Cell]]
+    grouped: bool = False
 
     @classmethod
     def of(
-        cls, name: str, title: str, caption: str, headers: Sequence[str], rows: Iterable[Sequence[Cell]]
+        cls,
+        name: str,
+        title: str,
+        caption: str,
+        headers: Sequence[str],
+        rows: Iterable[Sequence[Cell]],
+        *,
+        grouped: bool = False,
     ) -> Self | None:
         """Without the columns that are empty throughout, and None if there are no rows."""
         rows = list(rows)
         kept = [index for index in range(len(headers)) if any(row[index] not in (None, "") for row in rows)]
         cut = [[row[index] for index in kept] for row in rows]
-        return cls(name, title, caption, [headers[index] for index in kept], cut) if rows else None
+        return cls(name, title, caption, [headers[index] for index in kept], cut, grouped) if rows else None
 
     def numeric(self) -> list[bool]:
         """Which columns hold only numbers."""
         return [not any(isinstance(cell, str) for cell in column) for column in zip(*self.rows, strict=True)]
 
 
-type Block = Finding | Text | Listing | LinkList | Picture | Table
+type Block = Finding | Text | Topics | Listing | LinkList | Picture | Table
 
 
 @dataclass(frozen=True)

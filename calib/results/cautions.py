@@ -8,13 +8,12 @@ from calib.formatting import listed, number
 from calib.inference.error_model import ErrorModel, level_of
 from calib.inference.modes import find_modes
 from calib.inference.problem import Floats
+from calib.results.identification import EDGE, PRESSING_SHARE
 from calib.results.result import Result
 from calib.results.schema import ERROR_SCALE, Mode
 from priors.notation import bounds
 from simulator.core import Status
 
-# A posterior presses against a bound when this much of it lies in that much of the prior's mass there.
-_PRESSING_SHARE, _EDGE = 0.1, 0.04
 _LIMIT_SHARE = 0.01
 _OUT_OF_REACH = 3.0
 _RIDGE = 0.01
@@ -23,7 +22,7 @@ _LEVELS = 0, 0.16, 0.5, 0.84, 1
 
 def cautions_about(result: Result, modes: list[Mode]) -> list[str]:
     """The warnings that follow from none of summary.json's numbers."""
-    return _several_modes(modes) + _bounds(result) + _limits(result) + result.job.observed.warnings
+    return result.job.observed.warnings + _several_modes(modes) + _limits(result) + _bounds(result)
 
 
 def modes_of(result: Result) -> list[Mode]:
@@ -55,15 +54,15 @@ def _bounds(result: Result) -> list[str]:
     prior, found = result.job.prior, []
     for axis, (name, distribution) in enumerate(prior.distributions.items()):
         unit, parameter = result.posterior.points[:, :, axis], prior.model.settable()[name]
-        sides = ("lower", unit < _EDGE, parameter.low), ("upper", unit > 1 - _EDGE, parameter.high)
+        sides = ("lower", unit < EDGE, parameter.low), ("upper", unit > 1 - EDGE, parameter.high)
         for (side, near, limit), bound in zip(sides, bounds(distribution), strict=True):
-            if near.mean() > _PRESSING_SHARE and np.isfinite(bound):
+            if near.mean() > PRESSING_SHARE and np.isfinite(bound):
                 # Other priors thin out before their bounds, and so hold the posterior back by themselves.
                 natural = bound == limit and isinstance(distribution, Uniform | LogUniform | DiscreteUniform)
                 advice = "The model allows no more" if natural else "The prior sets that end of its interval: widen it"
                 found.append(
                     f"{name} presses against the {side} bound of its prior, {prior.texts[name]}: "
-                    f"{near.mean():.0%} of the draws lie in the prior's last {_EDGE:.0%}. {advice}."
+                    f"{near.mean():.0%} of the draws lie in the prior's last {EDGE:.0%}. {advice}."
                 )
     return found
 

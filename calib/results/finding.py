@@ -2,10 +2,14 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
+from calib.results.schema import Grade
+
 type Level = Literal["good", "caution", "bad", "note"]
+
+LEVELS: dict[Grade, Level] = {"sound": "good", "qualified": "caution", "rough": "caution", "unusable": "bad"}
 
 # Values of τ, the scale of the model's error.
 CLOSE_FIT, POOR_FIT = 0.1, 0.3
@@ -21,6 +25,18 @@ class Finding:
     step: str = ""
     details: Sequence[str] = ()
 
+    @property
+    def brief(self) -> str:
+        """For the terminal, where only a problem has room for its details."""
+        return str(
+            self
+            if self.level == "bad"
+            else replace(
+                self,
+                details=(),
+            )
+        )
+
     def __str__(self) -> str:
         """
         >>> print(Finding("bad", "It failed.", "Do not publish.", "try again.", ["R-hat is 2", "it is late"]))
@@ -32,10 +48,6 @@ class Finding:
 
 def before_publishing(cautions: Sequence[str]) -> Finding | None:
     return Finding("caution", "Before you publish:", details=cautions) if cautions else None
-
-
-def grade(error_scale: float) -> Level:
-    return "good" if error_scale <= CLOSE_FIT else "caution" if error_scale <= POOR_FIT else "bad"
 
 
 def typical_miss(error_scale: float) -> str:

@@ -7,14 +7,22 @@ from typing import Any
 from scipy.special import softmax
 
 from calib.formatting import listed
-from calib.results.finding import Finding, before_publishing, grade, typical_miss
+from calib.results.finding import LEVELS, Finding, before_publishing, typical_miss
+from calib.results.matching import with_outcome
 from calib.results.schema import Comparison, Contender, ModelEvidence, best_first
+from calib.results.verdict import quality_of
 
 # Best first.
 type Contenders = Mapping[str, Contender]
 
 # The scale of Kass and Raftery (1995), on the log Bayes factor.
 _STRENGTHS = (5, "very strongly"), (3, "strongly"), (1, "moderately")
+_QUALITIES = {
+    "sound": "fits closely",
+    "qualified": "fits most summaries",
+    "rough": "fits only roughly",
+    "unusable": "does not describe the data",
+}
 _UNDECIDED = "do not decide"
 _SCOPE = "The ranking holds for these summaries, priors and error model, among the models that were tried."
 # The least lead, in log evidence, that counts in the rough estimates of sensitivity.
@@ -98,12 +106,14 @@ def _best_fit(models: Contenders) -> Finding | None:
     name, best = next(iter(models.items()))
     if best.error_scale is None:
         return None
-    level = grade(best.error_scale)
-    quality = {"good": "fits closely", "caution": "fits only roughly", "bad": "does not describe the data"}[level]
+    quality = quality_of(best.error_scale, best.indicator_error, best.matches)
     text = f"The error of {name} on a summary is typically {typical_miss(best.error_scale)}."
-    if level != "good":
+    if missed := with_outcome(best.matches, "missed"):
+        text += f" It misses {len(missed)} of the {len(best.matches)} summaries."
+    if quality in ("rough", "unusable"):
         text += " It is only the best of these models, not a good one."
-    return Finding(level, f"The leading model {quality}.", text, "see the report's Predictions for where each fails.")
+    title = f"The leading model {_QUALITIES[quality]}."
+    return Finding(LEVELS[quality], title, text, "see the report's Predictions for where each fails.")
 
 
 def _robustness(models: Contenders) -> Finding | None:

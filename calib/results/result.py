@@ -12,6 +12,7 @@ from scipy.stats import qmc
 
 from calib.inference.error_model import scale_at
 from calib.inference.problem import Floats, Posterior
+from calib.results.identification import IDENTIFIED_BELOW, relative_width
 from calib.results.indicator import INDICATORS, indicator_error
 from calib.results.schema import ERROR_SCALE, Estimate, PredictedSummary
 from calib.runs.job import Job
@@ -20,7 +21,6 @@ from simulator.core import Status
 from simulator.model import Parameter
 
 _ERROR_SCALE = Parameter(ERROR_SCALE, "τ", "typical relative error of the model on a summary")
-IDENTIFIED_BELOW = 0.7
 _PRIOR_DRAWS = 4096
 
 
@@ -50,13 +50,7 @@ class Result:
         return float(np.median(self.draws[ERROR_SCALE]))
 
     def relative_width(self, name: str) -> float:
-        """The posterior's standard deviation over the prior's, on the prior's uniform scale."""
-        prior = np.sort(self.prior_draws[name])
-        after, before = (
-            sum(np.searchsorted(prior, draws, side) for side in ("left", "right"))
-            for draws in (self.draws[name], prior)
-        )
-        return float(np.std(after) / np.std(before))
+        return relative_width(self.draws[name], self.prior_draws[name])
 
     def parameter_table(self) -> dict[str, Estimate]:
         tuned = self.hand_tuned_values()

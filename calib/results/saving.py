@@ -9,10 +9,11 @@ import numpy as np
 from xarray import DataArray, DataTree
 
 from calib.results.cautions import cautions_about, modes_of, out_of_reach
+from calib.results.matching import with_outcome
 from calib.results.result import Result
-from calib.results.schema import FitSummary
-from calib.results.verdict import fit_warnings
-from calib.runs.files import write_json
+from calib.results.schema import Analyses, FitSummary
+from calib.results.verdict import judge
+from calib.runs.files import read_json, write_json
 from calib.runs.tree import tree_of, write_tree
 
 _PACKAGES = ("coevolution-calib", "jax", "numba", "numpy", "numpyro", "optax", "arviz")
@@ -25,6 +26,12 @@ def save_result(result: Result, folder: Path) -> None:
     else:
         (folder / "account.json").unlink(missing_ok=True)
     write_json(folder / "summary.json", summary_of(result))
+
+
+def save_analyses(analyses: Analyses, folder: Path) -> None:
+    """They hold the checks that the model was not fitted to, so the verdict is given again."""
+    write_json(folder / "analyses.json", analyses)
+    write_json(folder / "summary.json", _judged(read_json(folder / "summary.json", FitSummary), analyses))
 
 
 def result_tree(result: Result) -> DataTree:
@@ -79,4 +86,16 @@ def summary_of(result: Result) -> FitSummary:
         cautions=cautions_about(result, modes),
         versions=versions(),
     )
-    return summary.model_copy(update={"warnings": fit_warnings(summary)})
+    return _judged(summary, None)
+
+
+def _judged(summary: FitSummary, analyses: Analyses | None) -> FitSummary:
+    verdict = judge(summary, analyses)
+    return summary.model_copy(
+        update={
+            "grade": verdict.grade,
+            "verdict": verdict.headline.text,
+            "missed": with_outcome(verdict.matches, "missed"),
+            "warnings": [*map(str, verdict.warnings), *summary.cautions],
+        }
+    )

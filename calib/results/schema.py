@@ -2,16 +2,21 @@
 
 from collections.abc import Mapping, Sized
 from dataclasses import dataclass
-from typing import Annotated, Self
+from typing import Annotated, Literal, Self
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, model_validator
 
 from calib.inference.problem import Floats
+from calib.results.identification import RATES
 
 ANALYSES_FORMAT = 1
 # How many years the figures show a whole network at.
 SNAPSHOTS = 4
 ERROR_SCALE = "error_scale"
+
+type Outcome = Literal["close", "in doubt", "missed"]
+# From best to worst.
+type Grade = Literal["sound", "qualified", "rough", "unusable"]
 
 
 def family_of(model: str) -> str:
@@ -118,6 +123,26 @@ class Estimate(Saved):
     hand_tuned: float | None = None
 
 
+def _no_surer_than_their_rates(rows: dict[str, Estimate]) -> dict[str, Estimate]:
+    """A parameter solved from a rate and from others narrows with those others, though nothing is learned of it."""
+    unknown = {name for name, row in rows.items() if row.prior and not row.identified}
+    return {
+        name: row.model_copy(update={"identified": False}) if RATES.get(name) in unknown and not row.prior else row
+        for name, row in rows.items()
+    }
+
+
+class Match(Saved):
+    """A summary of the data beside the model's median, and its 90% interval or, if it was not `fitted`, its range."""
+
+    observed: float
+    median: float
+    low: float
+    high: float
+    fitted: bool
+    outcome: Outcome
+
+
 class PredictedSummary(Saved):
     observed: float
     q05: float | None
@@ -147,11 +172,14 @@ class FitSummary(Saved):
     indicators: int = 0
     hand_tuned_indicator_error: float | None = None
     hand_tuned_figures: dict[str, float] = {}
-    parameters: dict[str, Estimate]
+    parameters: Annotated[dict[str, Estimate], AfterValidator(_no_surer_than_their_rates)]
     constants: dict[str, float] = {}
     summaries: dict[str, PredictedSummary]
     out_of_reach: list[str] = []
     modes: list[Mode] = []
+    grade: Grade | None = None
+    verdict: str = ""
+    missed: list[str] = []
     warnings: list[str] = []
     cautions: list[str] = []
     versions: dict[str, str] = {}
@@ -209,6 +237,7 @@ class ModelEvidence(Saved):
     converged: bool | None = None
     fit: str | None = None
     misses: dict[str, tuple[float | None, float | None, float | None]] | None = None
+    matches: dict[str, Match] = {}
     fresh_check: FreshEvidence | None = None
     # By the kind of change to the assumptions, and then by its case.
     sensitivity: dict[str, dict[str, float | None]] = {}

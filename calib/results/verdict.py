@@ -1,30 +1,68 @@
-"""Whether to trust a fit, what it learned and where it fails, each with the next step."""
+"""How far to trust a fit: one grade, and the grounds for it, each with the next step."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
 
 from calib.formatting import listed, number
 from calib.inference.problem import USUAL_BUDGET
-from calib.results.finding import CLOSE_FIT, Finding, before_publishing, grade, typical_miss
-from calib.results.indicator import HELD_OUT
-from calib.results.schema import ERROR_SCALE, Analyses, Fit, FitSummary
+from calib.results.finding import CLOSE_FIT, LEVELS, POOR_FIT, Finding, before_publishing, typical_miss
+from calib.results.matching import TOLERANCE, matches_of, with_outcome
+from calib.results.schema import Analyses, FitSummary, Grade, Match
 
-_HELD_OUT_TOLERANCE = 0.1
+type Matches = Mapping[str, Match]
+
+# A model that misses more than this share of the summaries is rough, however small its typical error.
+_MOST_MISSED = 0.2
+_MOST_NAMED = 3
+_ADVICE: dict[Grade, str] = {
+    "sound": "The findings can be quoted, with their intervals.",
+    "qualified": "Quote the findings together with these reservations.",
+    "rough": "The data's own figures stand, but what the model says of the field is a sketch.",
+    "unusable": "Quote only the data's own figures.",
+}
 
 
-def fit_findings(fit: Fit, analyses: Analyses) -> list[Finding | None]:
-    """A fit that has not converged says nothing of the model, unless it has gone badly wrong."""
-    summary = fit.summary
-    findings = [_quality(summary), _identification(fit), _reach(summary), _held_out(analyses)]
-    if not summary.converged:
-        findings = [found for found in findings if found and found.level == "bad"]
-    return [_convergence(summary), *findings, before_publishing(summary.cautions)]
+@dataclass(frozen=True)
+class Verdict:
+    """`quality` grades only how well the model fits. The `grade` also counts convergence and the cautions."""
+
+    grade: Grade
+    quality: Grade
+    headline: Finding
+    grounds: list[Finding]
+    matches: Matches
+
+    @property
+    def warnings(self) -> list[Finding]:
+        return [found for found in self.grounds if found.level in ("caution", "bad")]
 
 
-def fit_warnings(summary: FitSummary) -> list[str]:
-    """The findings that belong on the terminal and in summary.json too."""
-    findings = [found for found in (_convergence(summary), _quality(summary)) if found and found.level == "bad"]
-    reach = _reach(summary)
-    if reach.level != "good":
-        findings.append(reach)
-    return [*map(str, findings), *summary.cautions]
+def judge(summary: FitSummary, analyses: Analyses | None) -> Verdict:
+    """The one verdict that the terminal, the report and summary.json all give. The cautions are not in its grounds."""
+    matches = matches_of(summary, analyses)
+    quality = quality_of(summary.error_scale, summary.indicator_error, matches) if matches else "unusable"
+    grounds = [
+        _quality(summary, quality, matches),
+        *_matching({name: match for name, match in matches.items() if match.fitted}, "fitted summaries"),
+        *_matching({name: match for name, match in matches.items() if not match.fitted}, "held-out checks"),
+        _identification(summary),
+    ]
+    if not summary.converged:  # it says nothing of the model, unless it has gone badly wrong
+        grounds = [found for found in grounds if found.level == "bad"]
+    grade, reason = _graded(summary, quality, matches)
+    headline = Finding(LEVELS[grade], f"Verdict: {grade}.", f"{reason} {_ADVICE[grade]}")
+    return Verdict(grade, quality, headline, [_convergence(summary), *grounds], matches)
+
+
+def quality_of(error_scale: float | None, indicator_error: float | None, matches: Matches) -> Grade:
+    """In a small corpus, chance alone can make the indicator error large. Then no summary is missed."""
+    missed = with_outcome(matches, "missed")
+    if (error_scale or 0) > POOR_FIT:
+        return "unusable"
+    far_off = (indicator_error or 0) > CLOSE_FIT and (missed or not matches)
+    if (error_scale or 0) > CLOSE_FIT or far_off or len(missed) > _MOST_MISSED * len(matches):
+        return "rough"
+    return "qualified" if missed else "sound"
 
 
 def corpus_findings(analyses: Analyses) -> list[Finding | None]:
@@ -41,83 +79,95 @@ def corpus_findings(analyses: Analyses) -> list[Finding | None]:
     return [Finding("note", f"{size}.", text, step), before_publishing(analyses.warnings)]
 
 
+def _graded(summary: FitSummary, quality: Grade, matches: Matches) -> tuple[Grade, str]:
+    """The grade, and the reason for it as a sentence."""
+    if not summary.converged:
+        return "unusable", "The fit has not converged."
+    if quality == "unusable":
+        return quality, "The model does not describe these data."
+    missed, doubtful = (len(with_outcome(matches, outcome)) for outcome in ("missed", "in doubt"))
+    reservations = []
+    if summary.error_scale and summary.error_scale > CLOSE_FIT:
+        reservations.append(f"the model's typical error is {typical_miss(summary.error_scale)}")
+    if missed:
+        reservations.append(f"{'it' if reservations else 'the model'} misses {missed} of the {len(matches)} summaries")
+    if not any(row.identified for row in summary.parameters.values() if row.prior):
+        reservations.append("the data identify no parameter")
+    if cautions := len(summary.cautions):
+        reservations.append("one caution applies" if cautions == 1 else f"{cautions} cautions apply")
+    if reservations:
+        return "rough" if quality == "rough" else "qualified", f"The fit has converged, but {listed(reservations)}."
+    beyond = f", though it varies too widely to confirm {doubtful}" * bool(doubtful)
+    return "sound", f"The fit has converged, and the model misses none of the {len(matches)} summaries{beyond}."
+
+
 def _convergence(summary: FitSummary) -> Finding:
     if summary.converged:
-        text = f"It passed every check after {summary.simulations:,} simulations."
-        return Finding("good", "The fit has converged.", text, "see below how well the model fits.")
+        return Finding(
+            "good", "The fit has converged.", f"It passed every check in {summary.simulations:,} simulations."
+        )
     step = f"run again with --budget {max(2 * summary.simulations, USUAL_BUDGET)}, which keeps the simulations so far."
     return Finding("bad", "The fit has not converged.", "Do not publish these numbers.", step, summary.faults)
 
 
-def _quality(summary: FitSummary) -> Finding | None:
-    scale = summary.error_scale
-    if scale is None:
-        return None
-    level = grade(scale)
-    text = f"Its own error on a summary is typically {typical_miss(scale)} (τ = {number(scale)})."
-    if summary.indicator_error is not None:
-        text += f" Its mean error over {summary.indicators} network indicators is {summary.indicator_error:.3f}"
-        tuned = summary.hand_tuned_indicator_error
-        text += "." if tuned is None else f", against {tuned:.3f} for the hand-tuned fit."
-        if level == "good" and summary.indicator_error > CLOSE_FIT:
-            level = "note"
-    title, step = {
-        "note": (
-            "The model fits most summaries closely, or to within its own noise.",
-            "see under Predictive check which it misses.",
-        ),
-        "good": ("The model fits the summaries closely.", "see under Distributions whether the whole shapes agree."),
-        "caution": ("The model fits the summaries only roughly.", "report τ, and try other models with calib compare."),
-        "bad": (
-            "The model does not describe these data.",
-            "do not interpret the parameters. Check the data, the priors and the fixed values, or try another model.",
-        ),
-    }[level]
-    return Finding(level, title, text, step)
-
-
-def _identification(fit: Fit) -> Finding:
-    rows = {name: row for name, row in fit.summary.parameters.items() if name != ERROR_SCALE}
-    loose = [name for name, row in rows.items() if not row.identified]
-    if not loose:
-        text = "Each posterior is clearly narrower than its prior."
-        return Finding("good", "The data identify every parameter.", text)
-    fitted = rows.keys() & fit.run.job.priors.keys()
-    title = f"The data identify {len(fitted - set(loose))} of the {len(fitted)} parameters that have priors."
-    step = "do not interpret the latter. Fix them in the study, or add summaries that bear on them."
-    return Finding("caution", title, f"They say little about {listed(loose)}.", step)
-
-
-def _reach(summary: FitSummary) -> Finding:
-    rows = summary.summaries
-    if all(row.q50 is None for row in rows.values()):
+def _quality(summary: FitSummary, quality: Grade, matches: Matches) -> Finding:
+    if not matches:
         step = "check the priors and the fixed values."
         return Finding("bad", "Every fresh simulation failed.", "There is nothing to set against the data.", step)
-    if missed := [name for name in summary.out_of_reach if name in rows]:
-        title = f"The model does not reach {listed(missed)}:"
-        text = "; ".join(_miss(name, rows[name].observed, rows[name].q50) for name in missed) + "."
-        step = "report this as a failure of the model. The fit treats it as model error."
-        return Finding("caution", title, text, step)
-    return Finding("good", "No summary stands out as beyond reach.", "None is missed by much more than the rest.")
+    sentences = []
+    if (scale := summary.error_scale) is not None:
+        sentences.append(f"Its typical error on a summary is {typical_miss(scale)} (τ = {number(scale)}).")
+    if summary.indicator_error is not None:
+        tuned = summary.hand_tuned_indicator_error
+        beside = "" if tuned is None else f", against {tuned:.3f} for the hand-tuned fit"
+        sentences.append(
+            f"Indicator error: {summary.indicator_error:.3f}{beside}, over {summary.indicators} indicators."
+        )
+    text = " ".join(sentences)
+    if quality == "unusable":
+        step = "do not interpret the parameters. Check the data, the priors and the fixed values, or try another model."
+        return Finding("bad", "The model does not describe these data.", text, step)
+    if quality == "rough":
+        return Finding("caution", "The model fits only roughly.", text, "try other models with calib compare.")
+    if all(match.outcome == "close" for match in matches.values()):
+        return Finding("good", "The model fits closely.", text)
+    return Finding("note", "The model fits most summaries closely, or to within its own noise.", text)
 
 
-def _held_out(analyses: Analyses) -> Finding | None:
-    observed, predicted = analyses.observed.scalars, analyses.predicted.scalars
-    checks = [name for name in HELD_OUT if name in observed and name in predicted]
-    if not checks:
-        return None
-    missed = [
-        _miss(name, observed[name], predicted[name].median)
-        for name in checks
-        if not predicted[name].low <= observed[name] <= predicted[name].high
-        and abs(predicted[name].median - observed[name]) > _HELD_OUT_TOLERANCE * abs(observed[name])
+def _matching(matches: Matches, kind: str) -> list[Finding]:
+    """Good only if every one is close. A wide interval that holds the data is no agreement."""
+    missed, doubtful = with_outcome(matches, "missed"), with_outcome(matches, "in doubt")
+    found = []
+    if missed:
+        title = f"Of the {len(matches)} {kind}, the model does not reach {_named(missed)}."
+        found.append(Finding("caution", title, details=_figures(missed, matches)))
+    if doubtful:
+        title = f"Of the {len(matches)} {kind}, the simulations vary too widely to confirm {_named(doubtful)}."
+        found.append(Finding("note", title, details=_figures(doubtful, matches)))
+    if matches and not found:
+        text = f"For each, the model's median is within {TOLERANCE:.0%} of the data, or both are near zero."
+        found.append(Finding("good", f"All {len(matches)} {kind} agree.", text))
+    return found
+
+
+def _named(names: list[str]) -> str:
+    others = len(names) - _MOST_NAMED
+    return listed([*names[:_MOST_NAMED], f"{others} more"] if others > 0 else names)
+
+
+def _figures(names: list[str], matches: Matches) -> list[str]:
+    return [
+        f"{name} is {number(match.observed)} in the data and {number(match.median)} in the model "
+        f"({number(match.low)} to {number(match.high)})"
+        for name, match in ((name, matches[name]) for name in names)
     ]
-    if not missed:
-        text = "Path length and modularity were not fitted, yet lie within 10% or within the simulations' range."
-        return Finding("good", "The held-out checks agree.", text)
-    title = f"The model misses {len(missed)} of the {len(checks)} held-out checks by over 10%:"
-    return Finding("caution", title, "; ".join(missed) + ".", "do not rely on the model for these, which it never saw.")
 
 
-def _miss(name: str, observed: float, predicted: float | None) -> str:
-    return f"{name} is {number(observed)} in the data and {number(predicted)} in the model"
+def _identification(summary: FitSummary) -> Finding:
+    """Of the parameters that have priors. The others follow from these."""
+    fitted = {name: row for name, row in summary.parameters.items() if row.prior}
+    loose = [name for name, row in fitted.items() if not row.identified]
+    if not loose:
+        return Finding("good", "The data identify every parameter.", "Each posterior is much narrower than its prior.")
+    title = f"The data identify {len(fitted) - len(loose)} of the {len(fitted)} parameters."
+    return Finding("note", title, f"They say little about {listed(loose)}.")

@@ -9,7 +9,9 @@ from calib.errors import InputError
 from calib.inference.abc import abc_smc, model_choice
 from calib.reporting.page import write_report
 from calib.results.indicator import indicator_error
+from calib.results.matching import matches_of
 from calib.results.ranking import conclude
+from calib.results.reading import read_analyses
 from calib.results.saving import versions
 from calib.results.schema import Comparison, ModelEvidence
 from calib.runs.files import write_json
@@ -98,6 +100,7 @@ def _by_emulator(job: Job, loaded: LoadedStudy, home: Path, folder: Path, resour
         converged=summary.converged,
         fit=path_from(folder.resolve(), home.resolve()),
         misses=dict(zip(job.names, intervals, strict=True)) if intervals else None,
+        matches=matches_of(summary, read_analyses(home)),
     )
 
 

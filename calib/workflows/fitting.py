@@ -13,10 +13,11 @@ from calib.errors import InputError
 from calib.inference.engines import ENGINES
 from calib.inference.problem import Run
 from calib.reporting.page import write_report
+from calib.results.reading import read_analyses
 from calib.results.result import Result, result_of
-from calib.results.saving import save_result
+from calib.results.saving import save_analyses, save_result
 from calib.results.schema import FitSummary
-from calib.runs.files import read_json, write_json
+from calib.runs.files import read_json
 from calib.runs.folder import claimed, default_folder
 from calib.runs.job import Job
 from calib.runs.keys import inputs_digest, posterior_key
@@ -65,6 +66,7 @@ def finished_fit(job: Job, loaded: LoadedStudy, folder: Path, resources: Resourc
         if manifest.finished and manifest.inputs == inputs and (folder / "report.html").exists():
             with suppress(InputError):  # a missing or damaged result is made again from the simulations
                 saved = _read(folder)
+                read_analyses(folder)
                 say(f"The fit in {folder} is finished already")
                 return saved
         say(f"Fitting {len(job.prior.distributions)} parameters to {len(job.names)} summaries, in {folder}")
@@ -105,7 +107,7 @@ def _report(result: Result, simulations: Simulations, loaded: LoadedStudy, folde
         index = int(succeeded[number])
         return grow(job.model, settings[index], size, simulations.seed(result.posterior.check_round, index))
 
-    write_json(folder / "analyses.json", analyses_of(loaded, job.observed, regrow, len(succeeded), resources.threads))
+    save_analyses(analyses_of(loaded, job.observed, regrow, len(succeeded), resources.threads), folder)
     write_report(folder)
 
 

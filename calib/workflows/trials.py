@@ -7,7 +7,7 @@ from scipy.special import softmax
 
 from calib.inference.calibration import calibration
 from calib.inference.problem import Run
-from calib.results.result import IDENTIFIED_BELOW
+from calib.results.identification import IDENTIFIED_BELOW
 from calib.runs.job import Job
 
 _CONDITIONS = {"with_model_error": True, "without_model_error": False}

@@ -31,6 +31,8 @@ INDEXES = ("papers", "collaborators", "citations")
 MOST_PERIODS = 50
 _COHORTS = 2
 _LEAST_TAIL = 10
+# Twice what a figure needs, so that most corpora of a good model have enough too.
+_COHORT_TAIL = 20
 _LEAST_SOURCES = 256
 
 
@@ -50,7 +52,8 @@ def survey(corpus: Corpus, cutoffs: Mapping[str, int], snapshots: int) -> Survey
 
     Args:
         corpus: Real or simulated.
-        cutoffs: For each of the `INDEXES` to split authors by, the least value that is in its tail.
+        cutoffs: For each of the `INDEXES` to split authors by, the least value that is in its tail, as
+            `cutoffs_of` gives them.
         snapshots: At how many years to describe the network so far.
     """
     careers = careers_of(corpus)
@@ -103,8 +106,20 @@ def survey_network(corpus: Corpus, network: str, effort: float) -> Survey:
 
 
 def cutoffs_of(corpus: Corpus) -> dict[str, int]:
-    """Where the tail of each author index begins."""
-    return {index: _cutoff(values) for index, values in _indexes(_values(corpus, circles_of(corpus))).items()}
+    """Where the tail of each author index begins. Under `matthew/`, a lower place if the first cohorts need one."""
+    careers = careers_of(corpus)
+    indexes = _indexes(_values(corpus, careers.circles))
+    cutoffs = {index: _cutoff(values) for index, values in indexes.items()}
+    if corpus.years is None:
+        return cutoffs
+    cohorts = np.searchsorted(spaced_years(corpus.years, MOST_PERIODS), careers.debuts)
+    for index, values in indexes.items():
+        ranked = (np.sort(values[cohorts == cohort]) for cohort in range(_COHORTS))
+        reached = [int(each[-_COHORT_TAIL]) for each in ranked if len(each) > _COHORT_TAIL]
+        lowered = max(min(reached, default=cutoffs[index]), 2)
+        if lowered < cutoffs[index]:
+            cutoffs[f"matthew/{index}"] = lowered
+    return cutoffs
 
 
 def _cutoff(values: Indices) -> int:
@@ -162,7 +177,7 @@ def _cohorts(
     """Figure 6: the growth of the first cohorts, apart for those who end in an index's head and in its tail."""
     found, cohorts, indexes = Survey(), np.searchsorted(ends, careers.debuts), _indexes(values)
     for cohort, index in product(range(min(_COHORTS, len(ends) - 1)), (name for name in indexes if name in cutoffs)):
-        in_tail = indexes[index] >= cutoffs[index]
+        in_tail = indexes[index] >= cutoffs.get(f"matthew/{index}", cutoffs[index])
         for part, chosen in {"head": (cohorts == cohort) & ~in_tail, "tail": (cohorts == cohort) & in_tail}.items():
             name = f"matthew/{ends[cohort]}/{index}/{part}"
             found.scalars[f"{name}/authors"] = int(chosen.sum())

@@ -124,7 +124,7 @@ def test_a_frame_with_no_references_is_fitted_on_coauthorship_alone(home, tmp_pa
     assert {"alpha_2", "beta_3", "refs_a"}.isdisjoint(tree["posterior"])
     assert not [name for name in tree["observed_data"] if "citation" in name or "references" in name]
     assert len(list(tmp_path.glob("runs/table/geometric-abc-smc-seed0-*/posterior.nc"))) == 1
-    assert "alpha_1" in capsys.readouterr().out
+    assert "Verdict: unusable. The fit has not converged." in capsys.readouterr().out
 
 
 def test_a_hand_tuned_fit_is_shown_only_as_far_as_it_is_given_and_comparable(result):

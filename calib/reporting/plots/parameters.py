@@ -14,6 +14,7 @@ from calib.inference.problem import Floats
 from calib.reporting.plots.layout import BLUE, ORANGE, WIDTH, log_ticks, margins, shortened, tick_text
 from calib.results.schema import Fit
 
+MOST_PANELS = 35
 _COLUMNS = 5
 _PAIRED = 5
 _TRACED, _SCATTERED = 128, 256  # draws of each chain

@@ -3,9 +3,9 @@
 from functools import partial
 from itertools import combinations
 
-from calib.reporting.document import Block, Picture, Section, Table
+from calib.reporting.document import Block, Picture, Section, Table, Text
 from calib.reporting.plots.hubs import hub_figure
-from calib.reporting.plots.panels import Panel
+from calib.reporting.plots.panels import Panel, Series
 from calib.reporting.sections import beside
 from calib.results.schema import Analyses
 
@@ -43,7 +43,8 @@ def _correlations(analyses: Analyses) -> tuple[Picture | None, Table | None]:
     ]
     caption = (
         "As in Figure 5 of Xie et al. (2017): the mean of one count among the authors with a given value of another, "
-        "in bins from 10 up. A slope of 1 on these log axes means that the two grow in proportion."
+        "in bins from 10 up. A slope of 1 on these log axes means that the two grow in proportion. The last dots "
+        "may each be of a single author."
     )
     rows = ([f"{x} and {y}", *beside.cells(analyses, name)] for name, (x, y) in pairs.items() if analyses.has(name))
     note = "Spearman's coefficient over all authors." + beside.ranges_note(analyses, list(pairs))
@@ -58,32 +59,40 @@ def _cutoff_note(analyses: Analyses) -> str:
     return f" A cut-off is {whose} boundary, as detected above, or the top 1% if fewer than 10 authors lie beyond that."
 
 
-def _matthew(analyses: Analyses) -> Picture | None:
+def _matthew(analyses: Analyses) -> Picture | Text | None:
     indexes = [index for index in _INDEXES if index in analyses.cutoffs]
-    panels = [
-        Panel(
-            "year",
-            f"mean {index} so far",
-            [beside.series(analyses, f"matthew/{year}/{index}/{part}", part) for part in ("tail", "head")],
-            title=_cohort_title(analyses, year, index),
-            whole_x=True,
-        )
-        for year in analyses.years[:2]
-        for index in indexes
-    ]
+    cohorts = [(year, index) for year in analyses.years[:2] for index in indexes]
+    panels = [panel for cohort in cohorts if (panel := _cohort_panel(analyses, *cohort))]
+    title, few = "The Matthew effect by cohort", f"fewer than {beside.LEAST_GROUP} authors"
+    if not panels and any(analyses.has(f"matthew/{year}/{index}/tail/authors") for year, index in cohorts):
+        return Text(f"This figure is left out, because the first cohorts have {few} in their heads or tails.", title)
     caption = (
         "As in Figure 6 of Xie et al. (2017): the authors who first appear in each of the first two years, split by "
         "whether their final count reaches the cut-off of the tail; each title says how many do. A tail that curves "
         "upwards gains ever faster. The groups are chosen by their outcome, so the gap between them is no evidence "
-        "of cumulative advantage by itself."
-    ) + _cutoff_note(analyses)
-    return beside.picture(analyses, "matthew", "The Matthew effect by cohort", caption, panels, len(indexes))
+        f"of cumulative advantage by itself.{_cutoff_note(analyses)} It is lowered where that gives each cohort a "
+        f"tail of 20. A group of {few} is not drawn."
+    )
+    return beside.picture(analyses, "matthew", title, caption, panels, len(indexes))
+
+
+def _cohort_panel(analyses: Analyses, year: int, index: str) -> Panel | None:
+    """None unless the data, or with no records the model, have enough authors in both groups."""
+    series = []
+    for part in "tail", "head":
+        name = f"matthew/{year}/{index}/{part}"
+        data, model, _ = beside.series(analyses, name)
+        of_data, of_model = beside.enough(analyses, f"{name}/authors")
+        if not (data and of_data if analyses.records else model and of_model):
+            return None
+        series.append(Series(data, model if of_model else None, part))
+    return Panel("year", f"mean {index} so far", series, title=_cohort_title(analyses, year, index), whole_x=True)
 
 
 def _cohort_title(analyses: Analyses, year: int, index: str) -> str:
     head, tail = (analyses.observed.scalars.get(f"matthew/{year}/{index}/{part}/authors") for part in ("head", "tail"))
     who = "the tail from" if head is None or tail is None else f"{tail:,.0f} of {head + tail:,.0f} reach"
-    return f"cohort {year}: {who} {analyses.cutoffs[index]:,}"
+    return f"cohort {year}: {who} {analyses.cutoffs.get(f'matthew/{index}', analyses.cutoffs[index]):,}"
 
 
 def _hubs(analyses: Analyses) -> list[Block | None]:
@@ -92,8 +101,11 @@ def _hubs(analyses: Analyses) -> list[Block | None]:
     shares = [share for share in _HUB_SHARES if analyses.has(f"hubs/{share}")]
     names = {f"{group}/{share}": (words, share) for group, words in _HUB_GROUPS.items() for share in shares}
     names["hubs/linked"] = "hubs who wrote with a hub", "hubs"
+    observed = analyses.observed.scalars
+    count = round(observed.get("hubs/authors", 0) * observed.get("coauthor.nodes", 0))
     meaning = (
-        f"Hubs have {analyses.cutoffs['collaborators']:,} collaborators or more. A paper, with its citations, counts "
+        f"Hubs have {analyses.cutoffs['collaborators']:,} collaborators or more"
+        f"{f', and the data have {count:,} of them' * bool(count)}. A paper, with its citations, counts "
         "for a group that has any of its authors; collaborators are summed over the group's authors."
     )
     caption = (

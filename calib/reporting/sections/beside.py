@@ -8,12 +8,20 @@ from calib.reporting.plots.panels import Panel, Series, panel_grid
 from calib.results.schema import Analyses
 
 HEADERS = ("data", "model", "low", "high")
+# The fewest authors or values that a curve or an exponent may rest on.
+LEAST_GROUP = 10
 
 
 def cells(analyses: Analyses, name: str) -> list[float | None]:
     """One number, under `HEADERS`."""
     found = analyses.predicted.scalars.get(name)
     return [analyses.observed.scalars.get(name), *((found.median, found.low, found.high) if found else [None] * 3)]
+
+
+def enough(analyses: Analyses, count: str) -> tuple[bool, bool]:
+    """Whether this count is large enough in the data, and in the model's median corpus. One not made is no bar."""
+    data, model, *_ = (found is None or found >= LEAST_GROUP for found in cells(analyses, count))
+    return data, model
 
 
 def ranges_note(analyses: Analyses, names: Sequence[str]) -> str:

@@ -4,6 +4,7 @@ from calib.reporting.document import Picture, Section, Table, decimals
 from calib.reporting.plots.panels import Panel
 from calib.reporting.sections import beside
 from calib.results.schema import Analyses
+from calib.results.words.summaries import summary_words
 
 _PATTERNS = {
     "teams.all_new": "all-new teams",
@@ -14,12 +15,7 @@ _PATTERNS = {
     "pairs.old_first": "old-old pairs, first time",
     "pairs.old_again": "old-old pairs, again",
 }
-_SCALARS = {
-    "coauthor.spearman": "rank correlation of collaborators and papers",
-    "coauthor.one_paper_share": "share of authors with one paper",
-    "teams.giant_share": "share of papers in the giant component",
-    **{name: f"share of {words}" for name, words in _PATTERNS.items()},
-}
+_SCALARS = "coauthor.spearman", "coauthor.one_paper_share", "teams.giant_share", *_PATTERNS
 _TRENDS = {"spearman": "Spearman's correlation", "one_paper_share": "one-paper authors", **_PATTERNS}
 # Each curve's axes, and whether its y is logarithmic.
 _DEGREES = {"degree": ("degree k", "P(k)", True), "hyperdegree": ("hyperdegree h", "P(h)", True)}
@@ -94,8 +90,8 @@ def _structure(analyses: Analyses) -> Picture | None:
 def _scalars(analyses: Analyses) -> Table | None:
     caption = "Of the whole corpus. A study can add any of these to the summaries that it fits."
     caption += " The patterns leave out the first year." if analyses.has("pairs.new_new") else ""
-    caption += beside.ranges_note(analyses, list(_SCALARS))
-    rows = ([name, words, *beside.cells(analyses, name)] for name, words in _SCALARS.items() if analyses.has(name))
+    caption += beside.ranges_note(analyses, _SCALARS)
+    rows = ([name, summary_words(name), *beside.cells(analyses, name)] for name in _SCALARS if analyses.has(name))
     return Table.of("collaboration", "Collaboration in numbers", caption, ["summary", "meaning", *beside.HEADERS], rows)
 
 

@@ -92,17 +92,25 @@ def _exponents(analyses: Analyses, fit: Fit) -> Table | None:
     rows: list[list[Cell]] = []
     for name, (symbol, distribution) in _TAILS.items():
         if row := fit.summary.parameters.get(name):
-            betas = [row.q50, row.q95, row.q05]
+            betas = [row.q50, row.q95, row.q05] if row.identified else [0, 0, 0]
         elif name in fit.run.job.fixed:
             betas = [fit.run.job.fixed[name], 0, 0]
         else:
             continue
         predicted = (1 + 1 / beta if beta > 0 else None for beta in betas)
-        rows.append([_words(distribution), symbol, *predicted, *beside.cells(analyses, f"law/{distribution}/d")])
+        remark = "β is not identified" if row and not row.identified else ""
+        rows.append([_words(distribution), symbol, *predicted, *_tail_exponents(analyses, distribution), remark])
     caption = (
         "The appendix of Xie et al. (2017) derives tails of exponent 1 + 1/β for a corpus without end; citations mix "
         "the tails of β₂ and β₃. Beside its posterior median and 90% interval is d, the exponent fitted above. Where "
-        "they differ widely, the tail at this size does not come from the advantage of age, and d does not measure β."
+        "they differ widely, the tail at this size does not come from the advantage of age, and d does not measure β. "
+        f"A d that rests on fewer than {beside.LEAST_GROUP} values is left out."
     ) + beside.ranges_note(analyses, [f"law/{distribution}/d" for _, distribution in _TAILS.values()])
     headers = ["distribution", "β", "1 + 1/β", "5%", "95%", "d of the data", "d of the model", "low", "high"]
-    return Table.of("exponents", "Predicted and fitted tail exponents", caption, headers, rows)
+    return Table.of("exponents", "Predicted and fitted tail exponents", caption, [*headers, "remark"], rows)
+
+
+def _tail_exponents(analyses: Analyses, distribution: str) -> list[float | None]:
+    data, *model = beside.cells(analyses, f"law/{distribution}/d")
+    of_data, of_model = beside.enough(analyses, f"law/{distribution}/tail")
+    return [data if of_data else None, *(value if of_model else None for value in model)]

@@ -6,9 +6,11 @@ from importlib.resources import files
 from calib.data.account import Account
 from calib.formatting import listed, number
 from calib.reporting.document import Listing, Section, Text
-from calib.reporting.sections.posterior import has_betas
-from calib.results.indicator import HELD_OUT
+from calib.reporting.sections.parameters import has_betas
+from calib.results.matching import with_outcome
 from calib.results.schema import ERROR_SCALE, Analyses, Comparison, Estimate, Fit, family_of
+from calib.results.verdict import Verdict
+from calib.results.words.parameters import featured
 
 _TITLE = "Methods and results"
 _CITATIONS = {
@@ -39,8 +41,8 @@ _ANALYSES = (
 _MOST_QUOTED = 6
 
 
-def of_fit(fit: Fit, analyses: Analyses, account: Account | None) -> Section:
-    return _section(_fit_methods(fit, analyses, account), _fit_results(fit, analyses), fit.summary.versions)
+def of_fit(fit: Fit, analyses: Analyses, account: Account | None, verdict: Verdict) -> Section:
+    return _section(_fit_methods(fit, analyses, account), _fit_results(fit, verdict), fit.summary.versions)
 
 
 def of_corpus(analyses: Analyses) -> Section:
@@ -116,16 +118,14 @@ def _records(account: Account) -> str:
     return f"They came from {account.records:,} records ({formats})" + f", filtered by {filters}" * bool(filters) + "."
 
 
-def _fit_results(fit: Fit, analyses: Analyses) -> list[str]:
-    summary, rows = fit.summary, dict(fit.summary.parameters)
-    scale, error = rows.pop(ERROR_SCALE, None), summary.indicator_error
-    loose = [name for name, row in rows.items() if not row.identified]
-    sharp = [name for name, row in rows.items() if row.identified][:_MOST_QUOTED]
-    held_out = [
-        f"{number(predicted.median)} for {name} (observed {number(analyses.observed.scalars[name])})"
-        for name in HELD_OUT
-        if name in analyses.observed.scalars and (predicted := analyses.predicted.scalars.get(name))
-    ]
+def _fit_results(fit: Fit, verdict: Verdict) -> list[str]:
+    summary, rows = fit.summary, fit.summary.parameters
+    scale, error = rows.get(ERROR_SCALE), summary.indicator_error
+    loose = [name for name, row in rows.items() if row.prior and not row.identified]
+    sharp = featured(summary)[:_MOST_QUOTED] if verdict.quality != "unusable" else []
+    missed = with_outcome(verdict.matches, "missed")
+    held_out = {name: match for name, match in verdict.matches.items() if not match.fitted}
+    close = len(with_outcome(held_out, "close"))
     sentences = [
         "The fit converged." if summary.converged else "The fit did not converge, so these numbers are provisional.",
         scale and f"The scale of the model error (posterior median and 90% interval) was τ = {_interval(scale)}.",
@@ -133,8 +133,8 @@ def _fit_results(fit: Fit, analyses: Analyses) -> list[str]:
         sharp and f"The estimates include {listed([f'{name} = {_interval(rows[name])}' for name in sharp])}.",
         has_betas(fit) and "The β parameters measure an advantage of age, not of accumulated success.",
         loose and f"The data did not identify {listed(loose)}.",
-        summary.out_of_reach and f"The model did not reach {listed(summary.out_of_reach)}.",
-        held_out and f"Without being fitted to them, it predicted {listed(held_out)}.",
+        missed and f"The model did not reach {listed(missed)}.",
+        held_out and f"Of {len(held_out)} summaries that it was not fitted to, it predicted {close} closely.",
     ]
     return [sentence for sentence in sentences if isinstance(sentence, str)]
 

@@ -1,66 +1,22 @@
-"""A fit's parameters, its diagnostics and its predictive check."""
+"""A fit's diagnostics and its predictive check."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import partial
 
 from arviz_stats.base import array_stats
 
 from calib.inference.diagnostics import DIAGNOSTICS
-from calib.reporting.document import Cell, Decimal, Picture, Section, Table, Text, pages
+from calib.reporting.document import Cell, Decimal, Picture, Section, Table, pages
 from calib.reporting.plots import parameters as plots
 from calib.reporting.plots.predictive import predictive_check
-from calib.results.schema import ERROR_SCALE, Fit
+from calib.results.schema import ERROR_SCALE, Fit, Match
+from calib.results.words.summaries import summary_words
 
-_MOST_PANELS = 35
 _MIXING = array_stats.rhat, array_stats.ess
-AGE = (
-    "The β measure an advantage of age, not of success: a leader's or a paper's zone is wider the earlier it appeared, "
-    "whatever it has gained since. At β = 0 age gives no advantage, and at β = 1 the most. They say nothing of "
-    "preferential attachment."
+_OUTCOMES = (
+    "Close means within 10%, or both near zero. One that is further off is missed, or in doubt if the simulations "
+    "vary so widely that chance could explain it."
 )
-
-
-def has_betas(fit: Fit) -> bool:
-    return fit.is_geometric and any(name.startswith("beta_") for name in fit.summary.parameters)
-
-
-def parameters(fit: Fit) -> Section:
-    names = plots.varying(fit, list(fit.summary.parameters))
-    caption = (
-        "Orange is the prior and blue the posterior: the narrower the blue, the more the data say. A star marks a "
-        "parameter that they do not identify. Those that span decades are on log axes, and whole numbers are spread "
-        "over their unit."
-    )
-    if any(row.hand_tuned is not None for row in fit.summary.parameters.values()):
-        caption += " A dashed line is the hand-tuned value."
-    pictures = (
-        Picture(name, "Prior against posterior", caption, partial(plots.prior_against_posterior, fit, page))
-        for name, page in pages("parameters", names, _MOST_PANELS).items()
-    )
-    age = Text(AGE) if has_betas(fit) else None
-    return Section.of("parameters", "Parameters", age, _estimates(fit), *pictures, _priors(fit))
-
-
-def _estimates(fit: Fit) -> Table | None:
-    rows = (
-        [name, row.symbol, row.meaning, row.q50, row.q05, row.q95, row.hand_tuned, "yes" if row.identified else "no"]
-        for name, row in fit.summary.parameters.items()
-    )
-    headers = ["parameter", "symbol", "meaning", "median", "5%", "95%", "hand-tuned", "identified"]
-    caption = "Posterior medians and 90% intervals. The interval of a parameter that is not identified is mostly prior."
-    return Table.of("parameters", "Estimates", caption, headers, rows)
-
-
-def _priors(fit: Fit) -> Table | None:
-    job, widths = fit.run.job, {name: row.relative_width for name, row in fit.summary.parameters.items()}
-    rows: list[list[Cell]] = [[name, text, widths.get(name)] for name, text in job.priors.items()]
-    rows += [[name, f"fixed at {value:g}", None] for name, value in job.fixed.items()]
-    rows += [[name, f"left at {value:g}", None] for name, value in fit.summary.constants.items()]
-    caption = (
-        "The other parameters follow from these. Relative width is the posterior's standard deviation over the "
-        "prior's, on the prior's uniform scale: below 0.7, a parameter counts as identified."
-    )
-    return Table.of("priors", "Priors and fixed values", caption, ["parameter", "prior", "relative width"], rows)
 
 
 def diagnostics(fit: Fit) -> Section:
@@ -68,7 +24,7 @@ def diagnostics(fit: Fit) -> Section:
     caption = "Each colour is one independent run of the sampler. If the runs agree, all cover the same band."
     traces = [
         Picture(name, "Traces", caption, partial(plots.traces, fit, page))
-        for name, page in pages("traces", names if fit.has_chains else [], _MOST_PANELS).items()
+        for name, page in pages("traces", names if fit.has_chains else [], plots.MOST_PANELS).items()
     ]
     caption = (
         "Posterior draws of the parameters that depend on each other most, with each one's density on the diagonal. "
@@ -102,17 +58,34 @@ def _mixing(fit: Fit, names: Sequence[str]) -> Table | None:
     return Table.of("mixing", "Agreement of the runs", caption, ["parameter", "R-hat", "effective size"], rows)
 
 
-def predictive(fit: Fit) -> Section:
+def predictive(fit: Fit, matches: Mapping[str, Match]) -> Section:
     caption = (
         "Each summary, with its observed value, against fresh simulations at posterior draws: median, 50% and 90% "
         "intervals, without model error. Zero is a perfect match. For counts and quantiles, 0.1 is about 10% too high."
     )
     caption += " The grey band is the typical model error, τ." if ERROR_SCALE in fit.summary.parameters else ""
     figure = Picture("predictive", "What the model misses", caption, partial(predictive_check, fit))
+    tables = _fitted(fit, matches), _held_out(matches)
+    return Section.of("predictive", "Predictive check", figure if len(fit.misses) > 1 else None, *tables)
+
+
+def _fitted(fit: Fit, matches: Mapping[str, Match]) -> Table | None:
+    outcomes: dict[str, str] = {name: match.outcome for name, match in matches.items()}
     rows = (
-        [name, row.observed, row.q50, row.q05, row.q95, "out of reach" if name in fit.summary.out_of_reach else ""]
+        [name, summary_words(name), row.observed, row.q50, row.q05, row.q95, outcomes.get(name, "")]
         for name, row in fit.summary.summaries.items()
     )
-    note = "The median and the 90% interval of the fresh simulations, without model error."
-    table = Table.of("summaries", "Fitted summaries", note, ["summary", "data", "model", "5%", "95%", "remark"], rows)
-    return Section.of("predictive", "Predictive check", figure if len(fit.misses) > 1 else None, table)
+    note = f"The median and the 90% interval of the fresh simulations, without model error. {_OUTCOMES}"
+    headers = ["summary", "meaning", "data", "model", "5%", "95%", "remark"]
+    return Table.of("summaries", "Fitted summaries", note, headers, rows)
+
+
+def _held_out(matches: Mapping[str, Match]) -> Table | None:
+    rows: Iterable[list[Cell]] = (
+        [name, summary_words(name), match.observed, match.median, match.low, match.high, match.outcome]
+        for name, match in matches.items()
+        if not match.fitted
+    )
+    note = f"The fit never saw these. The model's values are the median and the range of its corpora. {_OUTCOMES}"
+    headers = ["summary", "meaning", "data", "model", "low", "high", "remark"]
+    return Table.of("held-out", "Held-out checks", note, headers, rows)

@@ -69,8 +69,11 @@ def write_fit(folder):
     summary = {
         **{"study": STUDY, "model": "geometric", "method": "neural-likelihood", "seed": 7, "simulations": 2400},
         **{"converged": True, "faults": [], "diagnostics": {"r_hat": 1.004, "failure_rate": None, "new_check": 2}},
-        "parameters": {name: _estimate(name, draws) for name, draws in posterior.items()},
-        "summaries": {name: {"observed": x, "q05": x, "q50": 2 * x, "q95": 3 * x} for name, x in SUMMARIES.items()},
+        "parameters": {name: _estimate(name, draws) | {"prior": priors.get(name)} for name, draws in posterior.items()},
+        "summaries": {
+            name: {"observed": x, "q05": x - 3 * abs(x), "q50": 2 * x, "q95": x + 3 * abs(x)}
+            for name, x in SUMMARIES.items()
+        },
         "hand_tuned_figures": {"coauthor.modularity": 0.948},
         "out_of_reach": ["citation.gcc"],
         "cautions": ["<script>alert('Ann')</script> has 90 papers."],

@@ -17,8 +17,11 @@ import simulator
 from calib import report, summarize
 from calib.reporting.contents import document_of
 from calib.reporting.document import Decimal, Finding, Listing, Picture, Table, Text
+from calib.reporting.sections import advantage
 from calib.reporting.tables import as_csv, as_latex
-from calib.results.bands import as_bands
+from calib.results.bands import as_bands, as_points
+from calib.results.schema import Analyses
+from calib.runs.files import write_json
 from calib.study.observed import Observed
 from simulator.analyses.curves import Curve
 from simulator.analyses.survey import Survey
@@ -47,35 +50,70 @@ def prose(folder):
     return " ".join(block.text for block in blocks(folder, Text | Listing))
 
 
-def test_the_verdict_gives_each_finding_with_its_next_step(fit):
-    converged, quality, identified, reach, others = blocks(fit, Finding)
-    assert [finding.level for finding in (converged, quality, identified, reach)] == ["good"] * 2 + ["caution"] * 2
-    assert all(finding.step for finding in (converged, quality, identified, reach))
+def test_the_report_opens_with_the_verdict_and_the_findings_and_then_gives_the_grounds(fit):
+    opening, grounds, *_, appendix = document_of(fit).sections
+    verdict, findings = opening.blocks
+    assert (verdict.title, appendix.name) == ("Verdict: rough.", "appendix")
+    assert list(findings.sentences) == ["Cumulative advantage", "Teams", "Citations", "Aging", "Misses"]
+    *_, reach, _, identified, others = grounds.blocks
     assert AWKWARD in identified.text
-    assert reach.text == "citation.gcc is 0.25 in the data and 0.5 in the model."
+    assert reach.details == ["citation.gcc is 0.25 in the data and 0.5 in the model (-0.5 to 1)"]
     assert others.details == ["<script>alert('Ann')</script> has 90 papers."]
+    assert [row["remark"] for row in rows(fit, "summaries")] == ["in doubt", "missed", "in doubt"]
+
+
+def test_only_identified_parameters_are_quoted_outside_the_appendix(fit):
+    assert [row["parameter"] for row in rows(fit, "estimates")] == ["beta_1", "draw_count", "constant", "error_scale"]
+    assert AWKWARD in [row["parameter"] for row in rows(fit, "parameters")]
+    summary = json.loads((fit / "summary.json").read_text())
+    summary["parameters"]["beta_1"]["identified"] = False
+    edit(fit / "summary.json", **summary)
+    assert [(row["1 + 1/β"], row["remark"]) for row in rows(fit, "exponents")] == [
+        (None, "β is not identified"),
+        (3, ""),
+    ]
+    assert "beta_1 = " not in prose(fit)
 
 
 def test_a_bad_fit_says_so_first(fit):
     summary = json.loads((fit / "summary.json").read_text())
     summary["parameters"]["error_scale"]["q50"] = 0.7
     edit(fit / "summary.json", **summary | {"converged": False, "faults": ["R-hat is 1.2"], "simulations": 3000})
-    converged, quality, *_ = blocks(fit, Finding)
-    assert (converged.level, converged.details) == ("bad", ["R-hat is 1.2"])
+    verdict, converged, quality, *_ = blocks(fit, Finding)
+    assert (verdict.level, converged.level, converged.details) == ("bad", "bad", ["R-hat is 1.2"])
     assert converged.step.startswith("run again with --budget 6000")
     assert (quality.level, "a factor of 2.0" in quality.text) == ("bad", True)
     assert "did not converge" in prose(fit)
+    assert "The estimates include" not in prose(fit)
 
 
 def test_a_fit_that_has_not_converged_is_neither_praised_nor_held_against_the_model(fit):
     edit(fit / "summary.json", converged=False)
-    assert [finding.level for finding in blocks(fit, Finding)] == ["bad", "caution"]
-    assert blocks(fit, Finding)[1].title == "Before you publish:"
+    assert [finding.level for finding in blocks(fit, Finding)] == ["bad", "bad", "caution"]
+    assert blocks(fit, Finding)[2].title == "Before you publish:"
 
 
-def test_a_small_error_scale_is_not_called_a_close_fit_if_the_indicators_are_off(fit):
-    edit(fit / "summary.json", indicator_error=0.3, indicators=13)
-    assert blocks(fit, Finding)[1].level == "note"
+@pytest.mark.parametrize(("data", "model", "drawn"), [(3, 50, None), (10, 3, [False, True]), (10, 10, [True, True])])
+def test_the_matthew_figure_draws_no_group_of_under_ten_authors(tmp_path, data, model, drawn):
+    def corpus(tail):
+        counts = {"matthew/1/papers/tail": tail, "matthew/1/papers/head": 100}
+        curves = dict.fromkeys(counts, Curve(np.arange(2.0), np.ones(2)))
+        return Survey({f"{name}/authors": count for name, count in counts.items()}, curves)
+
+    found = {"observed": as_points(corpus(data)), "predicted": as_bands([corpus(model)])}
+    (block,) = advantage.section(Analyses(records=True, cutoffs={"papers": 5}, years=[1, 2], **found)).blocks
+    if drawn:
+        (panel,) = block.draw.args[0]
+        assert [bool(series.model) for series in panel.series] == drawn
+    else:
+        assert block.text.startswith("This figure is left out")
+
+
+@pytest.mark.parametrize(("values", "exponent"), [(9, None), (10, 3.5)])
+def test_a_tail_exponent_needs_ten_values(fit, values, exponent):
+    scalars = {"law/collaborators_per_author/d": 3.5, "law/collaborators_per_author/tail": values}
+    write_json(fit / "analyses.json", Analyses(observed={"scalars": scalars}, predicted={}))
+    assert rows(fit, "exponents")[0].get("d of the data") == exponent
 
 
 def test_the_methods_give_the_seed_priors_versions_and_only_the_references_cited(fit):
@@ -113,7 +151,10 @@ def test_a_fit_whose_fresh_simulations_all_failed(fit):
     tree = xarray.load_datatree(fit / "posterior.nc", engine="h5netcdf")
     tree["constant_data"] = misses
     tree.to_netcdf(fit / "posterior.nc", engine="h5netcdf")
-    assert blocks(fit, Finding)[-1].title == "Every fresh simulation failed."
+    assert [found.title for found in blocks(fit, Finding) if found.level == "bad"] == [
+        "Verdict: unusable.",
+        "Every fresh simulation failed.",
+    ]
     assert "predictive" not in {picture.name for picture in blocks(fit, Picture)}
 
 
@@ -124,7 +165,8 @@ def test_table_3_sets_fitted_and_held_out_rows_beside_the_hand_tuned_ones(fit):
     assert [table["coauthor", "NE"][key] for key in ("data", "model", "role")] == [5000, 10_000, "fitted"]
     assert [table["coauthor", "AP"][key] for key in ("data", "model", "role")] == [31 / 15, 1.3, "held out"]
     assert (table["coauthor", "MO"]["hand-tuned"], table["citation", "AP"]["model"]) == (0.948, None)
-    assert "coauthor.path_length is 2.07 in the data and 1.3 in the model" in blocks(fit, Finding)[4].text
+    (path,) = (row for row in rows(fit, "held-out") if row["summary"] == "coauthor.path_length")
+    assert [path[key] for key in ("data", "model", "remark")] == [31 / 15, 1.3, "missed"]
 
 
 def test_the_analyses_are_the_same_on_any_number_of_workers(tmp_path):

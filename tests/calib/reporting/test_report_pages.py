@@ -21,7 +21,7 @@ from calib.results.reading import read_fit
 KINDS = ("fit", "comparison", "corpus", "published")
 ANALYSES = {"distributions", "correlations", "matthew", "hubs", "yearly", "degrees", "structure"}
 FIGURES = {
-    "fit": {"parameters", "traces", "pairs", "predictive", *ANALYSES},
+    "fit": {"parameters", "other-parameters", "traces", "pairs", "predictive", *ANALYSES},
     "comparison": {"evidence", "predictions"},
     "corpus": ANALYSES - {"matthew", "yearly", "degrees"},
     "published": {"distributions"},
@@ -168,7 +168,7 @@ def test_the_page_fits_a_laptop_and_paper(browser, home, kind, media, width):
     browser.open(home / kind / "report.html")
     overflowing = "[...document.querySelectorAll('html, .table, pre')].filter(e => e.scrollWidth > e.clientWidth)"
     assert browser.value(f"{overflowing}.map(e => e.innerText.slice(0, 40))") == []
-    assert browser.value("document.querySelector('.finding').getBoundingClientRect().bottom") < 720
+    assert browser.value("document.querySelector('section').getBoundingClientRect().bottom") < 720
     assert browser.value("parseFloat(getComputedStyle(document.querySelector('td')).fontSize)") > 10
 
 

@@ -26,6 +26,7 @@ def test_the_true_model_wins_and_a_fit_is_made_once(study, monkeypatch, capsys, 
     Path(study).write_text(Path(study).read_text().replace("budget: 400", "budget: 2400"))
     with monkeypatch.context() as patch:
         patch.setattr("calib.workflows.fitting.analyses_of", lambda *_: None)
+        patch.setattr("calib.workflows.fitting.save_analyses", lambda *_: None)
         patch.setattr("calib.workflows.fitting.write_report", lambda folder: (folder / "report.html").touch())
         calib.run_study(study, quiet=True)
         made = []

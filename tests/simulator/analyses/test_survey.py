@@ -211,3 +211,12 @@ def test_a_models_steps_are_pooled_into_periods():
 
 def test_with_no_boundary_the_tail_is_the_top_hundredth():
     assert cutoffs_of(Corpus.from_lists([[author] for author in [*range(200), 0, 0, 1, 1, 2, 2]])) == {"papers": 3}
+
+
+def test_the_first_cohorts_get_a_lower_cutoff_if_their_tails_would_be_too_small():
+    papers = {author: 9 if author < 3 else 4 if author < 25 else 1 for author in range(100)}
+    teams = [[author] for author, count in papers.items() for _ in range(count)]
+    corpus = Corpus.from_lists([*teams, [0]], years=[2000] * len(teams) + [2001])
+    cutoffs = cutoffs_of(corpus)
+    assert (cutoffs["papers"] > 4, cutoffs["matthew/papers"]) == (True, 4)
+    assert survey(corpus, cutoffs, 1).scalars["matthew/2000/papers/tail/authors"] == 25

@@ -1,0 +1,1 @@
+"""A fit in a researcher's words."""
