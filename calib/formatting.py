@@ -16,14 +16,19 @@ def number(value: float | None) -> str:
     return f"{value:.5g}" if 0.99 < value < 1 else f"{value:.3g}"
 
 
-def rounded(*values: float) -> list[str]:
+def rounded(*values: float, apart: bool = False) -> list[str]:
     """For a sentence: two significant digits, or three if only that parts the last two, the ends of an interval.
+
+    With `apart`, also if only that parts the first from the others.
 
     >>> rounded(5.68, 0.0882, 1.04, 12345.6), rounded(1.52, 1.48)
     (['5.7', '0.088', '1.0', '12,346'], ['1.52', '1.48'])
+    >>> rounded(1.62, 1.2, 1.56), rounded(1.62, 1.2, 1.56, apart=True)
+    (['1.6', '1.2', '1.6'], ['1.62', '1.20', '1.56'])
     """
     coarse, fine = ([_to_digits(value, digits) for value in values] for digits in (2, 3))
-    return fine if len(set(fine[-2:])) > len(set(coarse[-2:])) else coarse
+    blurred = len(set(fine[-2:])) > len(set(coarse[-2:])) or apart and coarse[0] in coarse[1:]
+    return fine if blurred else coarse
 
 
 def _to_digits(value: float, digits: int) -> str:

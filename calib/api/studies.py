@@ -70,7 +70,8 @@ def compare_models(
     """Compare models as `calib compare` does, and write the folder. Other arguments are as for `run_study`.
 
     Args:
-        models: Two or more names or functions. By default the study's, or `geometric` and both TARLs.
+        models: Two or more names or functions. By default the study's, or else `geometric`, both TARLs and, for
+            dated data, `geometric-extended`.
         method: `neural-likelihood` or `abc-smc`.
         budget: Simulations for each model.
 

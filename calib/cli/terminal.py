@@ -85,7 +85,7 @@ def _wrapped(text: str, margin: int = 0) -> list[str]:
 
 def _labelled(label: str, *paragraphs: str) -> list[str]:
     """The label goes in the margin, a word to a line."""
-    lines = [line for paragraph in paragraphs for line in _wrapped(paragraph, _MARGIN)]
+    lines = [line for paragraph in "\n".join(paragraphs).splitlines() for line in _wrapped(paragraph, _MARGIN)]
     return [f"{word:{_MARGIN}}{line}".rstrip() for word, line in zip_longest(label.split(), lines, fillvalue="")]
 
 

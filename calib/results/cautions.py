@@ -1,8 +1,10 @@
 """What only a fit's draws and fresh simulations show: modes, bounds, limits, and summaries out of reach."""
 
+from itertools import compress
+
 import numpy as np
 from numpy.typing import NDArray
-from numpyro.distributions import DiscreteUniform, LogUniform, Uniform
+from numpyro.distributions import DiscreteUniform, Exponential, HalfNormal, LogUniform, Uniform
 
 from calib.formatting import listed, number
 from calib.inference.error_model import ErrorModel, level_of
@@ -12,11 +14,14 @@ from calib.results.identification import EDGE, PRESSING_SHARE
 from calib.results.result import Result
 from calib.results.schema import ERROR_SCALE, Mode
 from priors.notation import bounds
+from priors.switch import Switch
 from simulator.core import Status
 
 _LIMIT_SHARE = 0.01
 _OUT_OF_REACH = 3.0
 _RIDGE = 0.01
+# Other priors thin out before their bounds, and so hold the posterior back by themselves.
+_FULL_AT_BOUNDS = Uniform, LogUniform, DiscreteUniform, Exponential, HalfNormal
 _LEVELS = 0, 0.16, 0.5, 0.84, 1
 
 
@@ -29,8 +34,11 @@ def modes_of(result: Result) -> list[Mode]:
     """There are none to give for a fit that has not converged, whose clumps may be the sampler's."""
     if result.posterior.check.faults():
         return []
-    names = [*result.job.prior.distributions, ERROR_SCALE]
-    points = result.posterior.points.reshape(-1, len(names) - 1)
+    # That a mechanism may be on or off is given as its probability, and is no pair of modes.
+    distributions = result.job.prior.distributions
+    smooth = [not isinstance(distribution, Switch) for distribution in distributions.values()]
+    names = [*compress(distributions, smooth), ERROR_SCALE]
+    points = result.posterior.points.reshape(-1, len(distributions))[:, smooth]
     modes, axes = find_modes(np.column_stack([points, level_of(result.draws[ERROR_SCALE].ravel())]))
     parting = {names[axis]: result.draws[names[axis]].ravel() for axis in axes}
     return [
@@ -54,11 +62,13 @@ def _bounds(result: Result) -> list[str]:
     prior, found = result.job.prior, []
     for axis, (name, distribution) in enumerate(prior.distributions.items()):
         unit, parameter = result.posterior.points[:, :, axis], prior.model.settable()[name]
-        sides = ("lower", unit < EDGE, parameter.low), ("upper", unit > 1 - EDGE, parameter.high)
-        for (side, near, limit), bound in zip(sides, bounds(distribution), strict=True):
+        is_switch = isinstance(distribution, Switch)
+        strength = distribution.strength if is_switch else distribution
+        # The lower end of a switch is off, which is an answer and no bound.
+        sides = ("lower", (unit < EDGE) & (not is_switch), parameter.low), ("upper", unit > 1 - EDGE, parameter.high)
+        for (side, near, limit), bound in zip(sides, bounds(strength), strict=True):
             if near.mean() > PRESSING_SHARE and np.isfinite(bound):
-                # Other priors thin out before their bounds, and so hold the posterior back by themselves.
-                natural = bound == limit and isinstance(distribution, Uniform | LogUniform | DiscreteUniform)
+                natural = bound == limit and isinstance(strength, _FULL_AT_BOUNDS)
                 advice = "The model allows no more" if natural else "The prior sets that end of its interval: widen it"
                 found.append(
                     f"{name} presses against the {side} bound of its prior, {prior.texts[name]}: "

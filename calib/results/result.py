@@ -12,7 +12,7 @@ from scipy.stats import qmc
 
 from calib.inference.error_model import scale_at
 from calib.inference.problem import Floats, Posterior
-from calib.results.identification import IDENTIFIED_BELOW, relative_width
+from calib.results.identification import IDENTIFIED_BELOW, relative_width, relative_width_of_switch
 from calib.results.indicator import INDICATORS, indicator_error
 from calib.results.schema import ERROR_SCALE, Estimate, PredictedSummary
 from calib.runs.job import Job
@@ -50,7 +50,8 @@ class Result:
         return float(np.median(self.draws[ERROR_SCALE]))
 
     def relative_width(self, name: str) -> float:
-        return relative_width(self.draws[name], self.prior_draws[name])
+        is_switch = any(name == mechanism.name for mechanism in self.job.model.mechanisms)
+        return (relative_width_of_switch if is_switch else relative_width)(self.draws[name], self.prior_draws[name])
 
     def parameter_table(self) -> dict[str, Estimate]:
         tuned = self.hand_tuned_values()

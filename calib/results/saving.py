@@ -2,6 +2,7 @@
 
 import json
 import platform
+from dataclasses import replace
 from importlib.metadata import version
 from pathlib import Path
 
@@ -9,7 +10,8 @@ import numpy as np
 from xarray import DataArray, DataTree
 
 from calib.results.cautions import cautions_about, modes_of, out_of_reach
-from calib.results.matching import with_outcome
+from calib.results.matching import matches_of, with_outcome
+from calib.results.mechanisms import mechanisms_of, remedies
 from calib.results.result import Result
 from calib.results.schema import Analyses, FitSummary
 from calib.results.verdict import judge
@@ -83,6 +85,7 @@ def summary_of(result: Result) -> FitSummary:
         summaries=result.summary_table(),
         out_of_reach=out_of_reach(result),
         modes=modes,
+        mechanisms=mechanisms_of(result),
         cautions=cautions_about(result, modes),
         versions=versions(),
     )
@@ -90,12 +93,9 @@ def summary_of(result: Result) -> FitSummary:
 
 
 def _judged(summary: FitSummary, analyses: Analyses | None) -> FitSummary:
+    missed = with_outcome(matches_of(summary, analyses), "missed")
+    summary = summary.model_copy(update={"missed": missed, "remedies": remedies(summary.model, missed)})
     verdict = judge(summary, analyses)
-    return summary.model_copy(
-        update={
-            "grade": verdict.grade,
-            "verdict": verdict.headline.text,
-            "missed": with_outcome(verdict.matches, "missed"),
-            "warnings": [*map(str, verdict.warnings), *summary.cautions],
-        }
-    )
+    warnings = [*map(str, verdict.warnings), *summary.cautions]
+    text = str(replace(verdict.headline, title=""))
+    return summary.model_copy(update={"grade": verdict.grade, "verdict": text, "warnings": warnings})

@@ -7,7 +7,7 @@ from typing import Annotated, Literal, Self
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, model_validator
 
 from calib.inference.problem import Floats
-from calib.results.identification import RATES
+from calib.results.identification import DECIDED, RATES
 
 ANALYSES_FORMAT = 1
 # How many years the figures show a whole network at.
@@ -157,6 +157,34 @@ class Mode(Saved):
     medians: dict[str, float]
 
 
+class MechanismEstimate(Saved):
+    """One that the study has `forced` on or off has no Bayes factor. The size is given if the data tell it.
+
+    `size` is a clause, and the quantiles are of the number in it, over the draws in which the mechanism is on.
+    """
+
+    probability: float
+    log_bayes_factor: float | None = None
+    is_bound: bool = False
+    forced: bool = False
+    meaning: str = ""
+    parameters: list[str] = []
+    size: str | None = None
+    q05: float | None = None
+    q50: float | None = None
+    q95: float | None = None
+
+    @property
+    def is_on(self) -> bool:
+        return self.probability > DECIDED
+
+    @property
+    def status(self) -> str:
+        if self.forced:
+            return "forced on" if self.is_on else "forced off"
+        return "needed" if self.is_on else "not needed" if self.probability < 1 - DECIDED else "undecided"
+
+
 class FitSummary(Saved):
     """`summary.json`."""
 
@@ -180,6 +208,8 @@ class FitSummary(Saved):
     grade: Grade | None = None
     verdict: str = ""
     missed: list[str] = []
+    remedies: list[str] = []
+    mechanisms: dict[str, MechanismEstimate] = {}
     warnings: list[str] = []
     cautions: list[str] = []
     versions: dict[str, str] = {}
@@ -238,6 +268,7 @@ class ModelEvidence(Saved):
     fit: str | None = None
     misses: dict[str, tuple[float | None, float | None, float | None]] | None = None
     matches: dict[str, Match] = {}
+    mechanisms: dict[str, MechanismEstimate] = {}
     fresh_check: FreshEvidence | None = None
     # By the kind of change to the assumptions, and then by its case.
     sensitivity: dict[str, dict[str, float | None]] = {}

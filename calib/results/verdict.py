@@ -8,6 +8,7 @@ from calib.inference.problem import USUAL_BUDGET
 from calib.results.finding import CLOSE_FIT, LEVELS, POOR_FIT, Finding, before_publishing, typical_miss
 from calib.results.matching import TOLERANCE, matches_of, with_outcome
 from calib.results.schema import Analyses, FitSummary, Grade, Match
+from calib.results.words.mechanisms import mechanism_words
 
 type Matches = Mapping[str, Match]
 
@@ -50,7 +51,7 @@ def judge(summary: FitSummary, analyses: Analyses | None) -> Verdict:
     if not summary.converged:  # it says nothing of the model, unless it has gone badly wrong
         grounds = [found for found in grounds if found.level == "bad"]
     grade, reason = _graded(summary, quality, matches)
-    headline = Finding(LEVELS[grade], f"Verdict: {grade}.", f"{reason} {_ADVICE[grade]}")
+    headline = Finding(LEVELS[grade], f"Verdict: {grade}.", f"{reason} {_ADVICE[grade]}", _remedy(summary))
     return Verdict(grade, quality, headline, [_convergence(summary), *grounds], matches)
 
 
@@ -99,6 +100,12 @@ def _graded(summary: FitSummary, quality: Grade, matches: Matches) -> tuple[Grad
         return "rough" if quality == "rough" else "qualified", f"The fit has converged, but {listed(reservations)}."
     beyond = f", though it varies too widely to confirm {doubtful}" * bool(doubtful)
     return "sound", f"The fit has converged, and the model misses none of the {len(matches)} summaries{beyond}."
+
+
+def _remedy(summary: FitSummary) -> str:
+    if not summary.converged or not summary.remedies:
+        return ""
+    return f"calib fit STUDY --model geometric-extended, which adds {mechanism_words(summary.remedies)}."
 
 
 def _convergence(summary: FitSummary) -> Finding:

@@ -1,6 +1,6 @@
 """From a study to Bayes factors."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path, PurePath
 
 import numpy as np
@@ -27,17 +27,15 @@ from calib.workflows.options import Options
 from calib.workflows.planning import labelled, plan_jobs
 from calib.workflows.weighing import weigh
 
-DEFAULT_MODELS = ("geometric", "tarl", "tarl-extended")
+DEFAULT_MODELS = ("geometric", "geometric-extended", "tarl", "tarl-extended")
+# Its mechanisms run in years, so it is a default only for data that span several.
+_FOR_DATED = "geometric-extended"
 
 
 def compare(
     loaded: LoadedStudy, models: Sequence[ModelChoice] | None, options: Options, progress: RunProgress
 ) -> tuple[Comparison, Path]:
-    listed = list(loaded.study.models)
-    choices = models or (listed if len(listed) > 1 else list(dict.fromkeys([*listed, *DEFAULT_MODELS])))
-    if isinstance(choices, str) or len(choices) < 2:
-        raise InputError("Give at least two models to compare, with spaces between them: --models geometric tarl.")
-    planned, left_out = plan_jobs(loaded, choices, options.inference, progress.say)
+    planned, left_out = plan_comparison(loaded, models, options, progress.say)
     jobs, settings, observed = labelled(planned), planned[0].inference, planned[0].observed
     if settings.method == "npe":
         raise InputError("npe gives no evidence. Compare with --method neural-likelihood or abc-smc.")
@@ -74,6 +72,20 @@ def compare(
     return comparison, folder
 
 
+def plan_comparison(
+    loaded: LoadedStudy, models: Sequence[ModelChoice] | None, options: Options, say: Callable[[str], None]
+) -> tuple[list[Job], dict[str, str]]:
+    """The jobs of the models given, or else of the study's or the default ones, and why any summary is left out."""
+    listed = list(loaded.study.models)
+    choices = models or (listed if len(listed) > 1 else list(dict.fromkeys([*listed, *DEFAULT_MODELS])))
+    if isinstance(choices, str) or len(choices) < 2:
+        raise InputError("Give at least two models to compare, with spaces between them: --models geometric tarl.")
+    jobs, left_out = plan_jobs(loaded, choices, options.inference, say)
+    if not models and _FOR_DATED not in listed and len(jobs[0].observed.papers_per_year) < 2:
+        jobs = [job for job in jobs if job.model.name != _FOR_DATED]
+    return jobs, left_out
+
+
 def path_from(folder: PurePath, target: PurePath) -> str:
     """One absolute path as seen from another. None leads from one of Windows's drives to the next."""
     return (target.relative_to(folder, walk_up=True) if target.anchor == folder.anchor else target).as_posix()
@@ -101,6 +113,7 @@ def _by_emulator(job: Job, loaded: LoadedStudy, home: Path, folder: Path, resour
         fit=path_from(folder.resolve(), home.resolve()),
         misses=dict(zip(job.names, intervals, strict=True)) if intervals else None,
         matches=matches_of(summary, read_analyses(home)),
+        mechanisms=summary.mechanisms,
     )
 
 

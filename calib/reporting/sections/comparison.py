@@ -9,6 +9,7 @@ from calib.reporting.document import Cell, LinkList, Picture, Section, Table, Te
 from calib.reporting.plots.comparison import MOST_SIDE_BY_SIDE, bayes_factors, side_by_side
 from calib.results.ranking import sensitivities
 from calib.results.schema import Comparison, Contender
+from calib.results.words.summaries import summary_words
 
 
 def evidence(found: Comparison) -> Section:
@@ -68,7 +69,27 @@ def predictions(found: Comparison) -> Section:
         Picture(name, "The models side by side", caption, partial(side_by_side, found.summaries, dict(page)))
         for name, page in pages("predictions", models, MOST_SIDE_BY_SIDE).items()
     )
-    return Section.of("predictions", "Predictions", *pictures)
+    return Section.of("predictions", "Predictions", *pictures, _beside_the_data(found.models))
+
+
+def _beside_the_data(models: Mapping[str, Contender]) -> Table | None:
+    columns = {label: model.matches for label, model in models.items() if model.matches}
+    summaries = {name: match for matches in reversed(columns.values()) for name, match in matches.items()}
+    missed_by = {
+        name: [label for label, matches in columns.items() if name in matches and matches[name].outcome == "missed"]
+        for name in summaries
+    }
+    rows: list[list[Cell]] = [
+        [
+            *("Fitted" if summaries[name].fitted else "Held out", summary_words(name), summaries[name].observed),
+            *(matches[name].median if name in matches else None for matches in columns.values()),
+            ", ".join(missed_by[name]),
+        ]
+        for name in sorted(summaries, key=lambda name: (summaries[name].fitted, -len(missed_by[name]), name))
+    ]
+    caption = "Each model's median. No model saw those that are held out. Those that most models miss come first."
+    headers = ["role", "summary", "data", *columns, "missed by"]
+    return Table.of("predictions", "The models beside the data", caption, headers, rows, grouped=True)
 
 
 def sensitivity(found: Comparison) -> Section:

@@ -10,6 +10,7 @@ from calib.reporting.sections.parameters import has_betas
 from calib.results.matching import with_outcome
 from calib.results.schema import ERROR_SCALE, Analyses, Comparison, Estimate, Fit, family_of
 from calib.results.verdict import Verdict
+from calib.results.words.mechanisms import needs
 from calib.results.words.parameters import featured
 
 _TITLE = "Methods and results"
@@ -107,6 +108,7 @@ def _fit_methods(fit: Fit, analyses: Analyses, account: Account | None) -> list[
         *[f"For the emulator's errors, the draws were widened by moves under its likelihood to the power {power:.2f}."]
         * (power < 1),
         f"The priors were {priors}.",
+        *["A Switch prior is 0, where its mechanism is off, with probability ½."] * ("Switch" in priors),
         *[f"We fixed {fixed}."] * bool(fixed),
         *[_ANALYSES] * (analyses.records or analyses.predicted.corpora > 0),
     ]
@@ -122,7 +124,8 @@ def _fit_results(fit: Fit, verdict: Verdict) -> list[str]:
     summary, rows = fit.summary, fit.summary.parameters
     scale, error = rows.get(ERROR_SCALE), summary.indicator_error
     loose = [name for name, row in rows.items() if row.prior and not row.identified]
-    sharp = featured(summary)[:_MOST_QUOTED] if verdict.quality != "unusable" else []
+    described = verdict.quality != "unusable"
+    sharp = featured(summary)[:_MOST_QUOTED] if described else []
     missed = with_outcome(verdict.matches, "missed")
     held_out = {name: match for name, match in verdict.matches.items() if not match.fitted}
     close = len(with_outcome(held_out, "close"))
@@ -130,6 +133,7 @@ def _fit_results(fit: Fit, verdict: Verdict) -> list[str]:
         "The fit converged." if summary.converged else "The fit did not converge, so these numbers are provisional.",
         scale and f"The scale of the model error (posterior median and 90% interval) was τ = {_interval(scale)}.",
         error is not None and f"The mean error over {summary.indicators} network indicators was {error:.3f}.",
+        summary.mechanisms and described and f"As to mechanisms, {'; '.join(needs(summary.mechanisms))}.",
         sharp and f"The estimates include {listed([f'{name} = {_interval(rows[name])}' for name in sharp])}.",
         has_betas(fit) and "The β parameters measure an advantage of age, not of accumulated success.",
         loose and f"The data did not identify {listed(loose)}.",

@@ -1,10 +1,14 @@
 """A fit's parameters: those that the data tell, by mechanism, and an appendix with all of them."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
+
+import numpy as np
 
 from calib.reporting.document import Cell, Picture, Section, Table, Text, pages
 from calib.reporting.plots import parameters as plots
+from calib.results.identification import when_on
 from calib.results.schema import Fit
 from calib.results.words.parameters import parameter_groups, set_aside
 
@@ -46,10 +50,23 @@ def _densities(fit: Fit, name: str, names: Sequence[str]) -> list[Picture]:
     )
     if any(row.hand_tuned is not None for row in fit.summary.parameters.values()):
         caption += " A dashed line is the hand-tuned value."
+    if fit.summary.mechanisms:
+        caption += " A mechanism's strength is drawn for the draws in which it is on."
+    fit = _with_mechanisms_on(fit)
     return [
         Picture(name, "Prior against posterior", caption, partial(plots.prior_against_posterior, fit, page))
         for name, page in pages(name, plots.varying(fit, names), plots.MOST_PANELS).items()
     ]
+
+
+def _with_mechanisms_on(fit: Fit) -> Fit:
+    """A spike at 0 has no density. The other draws are repeated to fill its place, and too few leave a constant."""
+    posterior, prior = (
+        draws
+        | {name: np.resize(when_on(draws[name]), draws[name].shape) for name in draws.keys() & fit.summary.mechanisms}
+        for draws in (fit.posterior, fit.prior)
+    )
+    return replace(fit, posterior=posterior, prior=prior)
 
 
 def _all_estimates(fit: Fit) -> Table | None:
@@ -57,7 +74,7 @@ def _all_estimates(fit: Fit) -> Table | None:
     rows = (
         [
             *(name, row.symbol, row.meaning, row.q50, row.q05, row.q95, row.hand_tuned),
-            *("yes" if row.identified else "no", aside.get(name, "") * row.identified),
+            *("yes" if row.identified else "no", aside.get(name, "")),
         ]
         for name, row in fit.summary.parameters.items()
     )

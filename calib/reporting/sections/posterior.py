@@ -30,7 +30,8 @@ def diagnostics(fit: Fit) -> Section:
         "Posterior draws of the parameters that depend on each other most, with each one's density on the diagonal. "
         "Along a narrow, slanted cloud the data fix only a combination of the two."
     )
-    pairs = Picture("pairs", "Pairs", caption, partial(plots.pairs, fit, names)) if len(names) > 1 else None
+    smooth = [name for name in names if name not in fit.summary.mechanisms or fit.posterior[name].all()]
+    pairs = Picture("pairs", "Pairs", caption, partial(plots.pairs, fit, smooth)) if len(smooth) > 1 else None
     return Section.of("diagnostics", "Diagnostics", _checks(fit), _mixing(fit, names), *traces, pairs)
 
 

@@ -1,20 +1,20 @@
 """The findings: five to eight sentences about the field, from the data and from the fitted model."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from typing import NamedTuple
 
 from calib.formatting import listed, number, rounded
 from calib.results.matching import with_outcome
 from calib.results.schema import Analyses, Fit, Match
 from calib.results.verdict import Verdict
+from calib.results.words.mechanisms import needs, sizes
 from calib.results.words.models import ADVANTAGE, AGING, CITATIONS, TEAMS, model_clauses
-from calib.results.words.quantities import Clause
 from calib.results.words.summaries import summary_words
 
-# By topic, its sentences.
+# By topic, its sentences. One that is a list has a line for each clause.
 type Findings = dict[str, list[str]]
 
-_MISSES = "Misses"
+_MECHANISMS, _MISSES = "Mechanisms", "Misses"
 _MOST_CLAUSES, _MOST_MISSES = 2, 3
 
 
@@ -72,26 +72,33 @@ def findings_of(fit: Fit, analyses: Analyses | None, verdict: Verdict) -> Findin
     for topic, (question, *facts) in _TOPICS.items():
         told = [_clause(fact, observed[fact.name], verdict.matches) for fact in facts if fact.name in observed]
         findings[topic] = [_sentence(told[:_MOST_CLAUSES] or [f"these data do not tell {question}"])]
-    for topic, clauses in model_clauses(fit).items() if verdict.quality != "unusable" else ():
-        if present := [clause for clause in clauses if clause]:
-            findings.setdefault(topic, []).append(_of_the_model(present, converged=fit.summary.converged))
+    if verdict.quality != "unusable":
+        for topic, sentence in _of_the_model(fit):
+            findings.setdefault(topic, []).append(sentence)
     return findings | {_MISSES: [_misses(verdict.matches, converged=fit.summary.converged)]}
 
 
 def _clause(fact: _Fact, observed: float, matches: Mapping[str, Match]) -> str:
     match = matches.get(fact.name)
-    values = (observed, match.median, match.low, match.high) if match else (observed,)
-    data, *model = (text + fact.unit for text in rounded(*map(fact.formula, values)))
     if not match:
-        return fact.words.format(data)
-    whose = "missed by the model" if match.outcome == "missed" else "model"
-    return fact.words.format(data) + " ({}: {}, {} to {})".format(whose, *model)
+        return fact.words.format(rounded(fact.formula(observed))[0] + fact.unit)
+    missed, values = match.outcome == "missed", (observed, match.median, match.low, match.high)
+    data, median, low, high = (text + fact.unit for text in rounded(*map(fact.formula, values), apart=missed))
+    return f"{fact.words.format(data)} ({'missed by the ' * missed}model: {median}, {low} to {high})"
 
 
-def _of_the_model(clauses: list[Clause], *, converged: bool) -> str:
-    first, *others = sorted(clauses, key=lambda clause: not clause.told)
-    opening = "by the model, " * first.told if converged else "provisionally, "
-    return _sentence([opening + first.text, *(clause.text for clause in others)])
+def _of_the_model(fit: Fit) -> Iterator[tuple[str, str]]:
+    """Each sentence with its topic."""
+    mechanisms, converged = fit.summary.mechanisms, fit.summary.converged
+    opening = "by the model, " if converged else "provisionally, "
+    for topic, clauses in model_clauses(fit).items():
+        if present := sorted(filter(None, clauses), key=lambda clause: not clause.told):
+            lead = opening + "its mechanisms aside, " * bool(mechanisms) if present[0].told else ""
+            yield topic, _sentence([clause.text for clause in present], lead)
+    if mechanisms:
+        yield _MECHANISMS, _sentence(needs(mechanisms), "" if converged else opening)
+    if clauses_on_size := sizes(mechanisms):
+        yield _MECHANISMS, _sentence(clauses_on_size, opening, ";\n")
 
 
 def _misses(matches: Mapping[str, Match], *, converged: bool) -> str:
@@ -114,6 +121,6 @@ def _misses(matches: Mapping[str, Match], *, converged: bool) -> str:
     return f"{opening} {len(missed)} of the {len(matches)} summaries, above all {listed(parts)}."
 
 
-def _sentence(clauses: list[str]) -> str:
-    text = "; ".join(clauses)
+def _sentence(clauses: list[str], opening: str = "", between: str = "; ") -> str:
+    text = opening + between.join(clauses)
     return f"{text[0].upper()}{text[1:]}."

@@ -38,10 +38,13 @@ def _geometric(fit: Fit) -> Clauses:
     papers = clause(
         fit,
         ["beta_papers"],
-        "a paper from when the field was a tenth of its size gets about {} times a new paper's citations by topic",
+        "a paper from when the field was about a tenth of its size gets {} times a new paper's citations by topic",
         "how much an early start helps a paper",
         lambda beta: 10**beta,
     )
+    if fit.summary.mechanisms:
+        # They write teams and give citations too, so the rates below would tell only part of the story.
+        return {ADVANTAGE: [leaders, papers]}
     across = clause(
         fit,
         ["cross_ratio"],

@@ -29,9 +29,10 @@ _NORMALISERS = "team_c", "refs_c"
 def parameter_groups(summary: FitSummary) -> dict[str, str]:
     """Each parameter's group, with the parameters in the order of the groups."""
     known = _GROUPS.get(family_of(summary.model), {})
+    of_mechanisms = {row.meaning.capitalize(): tuple(row.parameters) for row in summary.mechanisms.values()}
     groups = {"Other parameters" if known else "Parameters": ("*",)}
     found: dict[str, str] = {}
-    for group, patterns in (known | groups).items():
+    for group, patterns in (of_mechanisms | known | groups).items():
         for name in summary.parameters:
             if name != ERROR_SCALE and any(fnmatchcase(name, pattern) for pattern in patterns):
                 found.setdefault(name, group)
@@ -41,8 +42,11 @@ def parameter_groups(summary: FitSummary) -> dict[str, str]:
 def set_aside(summary: FitSummary) -> dict[str, str]:
     """The parameters that belong in an appendix, each with the reason."""
     rows, reasons = summary.parameters, {}
+    doubtful = {name: row.status for row in summary.mechanisms.values() if not row.is_on for name in row.parameters}
     for name, row in rows.items():
-        if name in _NORMALISERS and not row.prior:
+        if name in doubtful:
+            reasons[name] = f"its mechanism is {doubtful[name]}"
+        elif name in _NORMALISERS and not row.prior:
             reasons[name] = "only a normaliser"
         elif not row.identified and name != ERROR_SCALE:
             reasons[name] = "the data do not tell"

@@ -53,10 +53,10 @@ def clause(
         identified = bool(np.ptp(prior)) and relative_width(posterior, prior) < IDENTIFIED_BELOW
     if not identified:
         return Clause(f"the data do not tell {question}", False)
-    return Clause(answer.format(_estimate(posterior, prior, unit)), True)
+    return Clause(answer.format(estimate(posterior, prior, unit)), True)
 
 
-def _estimate(posterior: Floats, prior: Floats, unit: str) -> str:
+def estimate(posterior: Floats, prior: Floats, unit: str) -> str:
     """Where the posterior presses against a bound, the prior sets that end, and only the other is quoted."""
     median, low, high = (text + unit for text in rounded(*np.quantile(posterior, [0.5, 0.05, 0.95])))
     least, most = np.quantile(prior, [EDGE, 1 - EDGE])

@@ -34,6 +34,8 @@ _OTHERS = {
     "cohort.senior_founder_share": "the share of late papers with a founder",
     "cohort.senior_recent_share": "the share of late papers by recent arrivals alone",
     "cohort.top_author_papers": "the papers of a late team's most productive member",
+    "trend.authorships": "the share of authorships in the later half",
+    "trend.references": "the share of references made in the later half",
     "teams.giant_share": "the share of papers in the giant component",
     "teams.all_new": "the share of teams in which no two have met",
     "teams.partly_new": "the share of teams in which only some have met",

@@ -95,6 +95,13 @@ def contender(evidence, probability, left_out, **others):
         **{"log_bayes_factor": evidence + 2, "log_bayes_factor_se": 0.14 * (evidence < -2), "error_scale": miss / 2},
         **{"indicator_error": miss, "converged": True, "fit": "fit"},
         "misses": {name: [miss - 0.1, miss, miss + 0.1] for name in SUMMARIES},
+        "matches": {
+            name: {"observed": 1, "median": 1 + miss, "low": 1, "high": 9, "fitted": fitted, "outcome": outcome}
+            for name, fitted, outcome in [
+                ("citation.gcc", True, "missed" if miss > 1 else "close"),
+                ("citation.path_length", False, "close"),
+            ]
+        },
         "fresh_check": {"log_evidence": evidence, "log_evidence_se": 0.3, "effective_size": 40, "simulations": 160},
         "sensitivity": {"Leaving out one group of summaries": {"team_size": evidence + 10, "citation": left_out}},
     } | others

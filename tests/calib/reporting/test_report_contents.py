@@ -244,10 +244,20 @@ def test_a_comparison_is_ranked_and_its_sensitivity_is_against_the_leader(tmp_pa
     assert blocks(tmp_path, Finding)[3].details == [f"Leaving out one group of summaries: citation ({AWKWARD})"]
 
 
+def test_a_comparison_sets_each_model_beside_the_data(tmp_path):
+    write_comparison(tmp_path)
+    assert [list(row.values()) for row in rows(tmp_path, "predictions")] == [
+        ["Held out", "the citation network's path length", 1, 1.1, 1.25, 3, ""],
+        ["Fitted", "the citation network's clustering", 1, 1.1, 1.25, 3, "tarl"],
+    ]
+
+
 def test_a_comparison_by_abc_shows_only_its_evidence(tmp_path):
     write_comparison(tmp_path)
     bare = dict.fromkeys(["error_scale", "indicator_error", "converged", "fit", "misses", "fresh_check"])
-    models = {name: contender(value, 0.5, 0, sensitivity={}, **bare) for name, value in {"a": -2, "b": -3}.items()}
+    models = {
+        name: contender(value, 0.5, 0, sensitivity={}, matches={}, **bare) for name, value in {"a": -2, "b": -3}.items()
+    }
     edit(tmp_path / "comparison.json", method="abc-smc", tolerance=0.25, models=models)
     assert [section.name for section in document_of(tmp_path).sections] == ["verdict", "evidence", "data", "methods"]
     assert "tolerance of 0.25" in prose(tmp_path)

@@ -43,6 +43,12 @@ def test_a_summary_is_missed_if_it_is_far_off_and_beyond_chance(name, values, ou
     assert matches_of(fit_of(summaries={name: values}).summary, None)[name].outcome == outcome
 
 
+@pytest.mark.parametrize(("count", "outcome"), [(1, "in doubt"), (2, "missed")])
+def test_chance_excuses_no_more_near_misses_than_it_would_give(count, outcome):
+    near = dict.fromkeys(["citation.sc2", "citation.sc"][:count], (0.325, 0.532, 0.404, 0.659))
+    assert matches_of(fit_of(summaries=CLOSE | near).summary, None)["citation.sc2"].outcome == outcome
+
+
 def test_a_large_miss_is_flagged_however_large_the_typical_error():
     found = grounds(fit_of(summaries=CLOSE | LAG, tau=0.15))
     miss = found["Of the 6 fitted summaries, the model does not reach citation.mean_lag."]
@@ -104,6 +110,16 @@ def test_summary_json_gets_the_verdict_that_counts_the_held_out_checks(tmp_path)
     assert "4.8 in the data and 6.5 in the model" in saved["warnings"][0]
 
 
+@pytest.mark.parametrize(
+    ("model", "missed", "named"), [("geometric", LAG, True), ("tarl", LAG, False), ("geometric", {}, False)]
+)
+def test_the_verdict_names_the_command_if_a_mechanism_would_mend_the_papers_model(tmp_path, model, missed, named):
+    write_json(tmp_path / "summary.json", fit_of(summaries=CLOSE | missed, model=model).summary)
+    save_analyses(analyses_with({}), tmp_path)
+    verdict = json.loads((tmp_path / "summary.json").read_text())["verdict"]
+    assert verdict.endswith("Next: calib fit STUDY --model geometric-extended, which adds aging.") == named
+
+
 def test_a_comparison_grades_its_leader_as_its_own_fit_does():
     matches = matches_of(fit_of(summaries=CLOSE | LAG).summary, analyses_with(PATH))
     leader = ModelEvidence(log_evidence=0, log_evidence_se=0.1, error_scale=0.087, matches=matches)
@@ -151,5 +167,6 @@ def test_every_built_in_parameter_has_its_rate_and_its_group(model):
     rates = {derived.replaces: derived.parameter.name for derived in model.derived if derived.replaces}
     assert rates.items() <= RATES.items()
     names = {*model.settable(), *(derived.parameter.name for derived in model.derived)} - {"history"}
+    names -= {parameter.name for mechanism in model.mechanisms for parameter in mechanism.parameters}
     summary = fit_of(dict.fromkeys(names, (LEVELS, LEVELS)), model=model.name).summary
     assert [name for name, group in parameter_groups(summary).items() if group == "Other parameters"] == []

@@ -10,7 +10,8 @@ from calib.__main__ import main
 from calib.data.write import write_table
 from calib.runs import task
 from calib.study.loading import load_study
-from calib.workflows.comparing import path_from
+from calib.workflows.comparing import path_from, plan_comparison
+from calib.workflows.options import Options
 from calib.workflows.planning import labelled, plan_jobs
 
 
@@ -62,6 +63,17 @@ def test_a_summary_is_left_out_for_all_only_where_a_model_cannot_make_it(tmp_pat
     assert left_out["team_size.q50"] == "hypergraph takes it from the data"
     assert "alpha_2" not in geometric.prior.distributions
     assert hypergraph.size.schedule.team_sizes.sum() == len(geometric.observed.corpus.authors.items)
+
+
+@pytest.mark.parametrize(
+    ("years", "listed", "included"),
+    [("{}", "", False), ("{2001: 200, 2002: 200}", "", True), ("{}", "geometric-extended: {}", True)],
+)
+def test_the_extended_model_is_a_default_rival_for_dated_data(tmp_path, years, listed, included):
+    data = f"figures: {{citation.nodes: 400, coauthor.nodes: 659}}, papers_per_year: {years}"
+    (path := tmp_path / "study.yaml").write_text(f"data: {{published: {{{data}}}}}\nmodels: {{{listed}}}")
+    names = {job.model.name for job in plan_comparison(load_study(path), None, Options(), print)[0]}
+    assert names == {"geometric", "tarl", "tarl-extended", *["geometric-extended"] * included}
 
 
 def test_a_fit_on_another_drive_is_named_by_its_whole_path():
