@@ -111,7 +111,7 @@ def _remedy(summary: FitSummary) -> str:
 def _convergence(summary: FitSummary) -> Finding:
     if summary.converged:
         return Finding(
-            "good", "The fit has converged.", f"It passed every check in {summary.simulations:,} simulations."
+            "good", "The fit has converged.", f"It passed every check after {summary.simulations:,} simulations."
         )
     step = f"run again with --budget {max(2 * summary.simulations, USUAL_BUDGET)}, which keeps the simulations so far."
     return Finding("bad", "The fit has not converged.", "Do not publish these numbers.", step, summary.faults)
@@ -150,7 +150,7 @@ def _matching(matches: Matches, kind: str) -> list[Finding]:
         found.append(Finding("caution", title, details=_figures(missed, matches)))
     if doubtful:
         title = f"Of the {len(matches)} {kind}, the simulations vary too widely to confirm {_named(doubtful)}."
-        found.append(Finding("note", title, details=_figures(doubtful, matches)))
+        found.append(Finding("note", title, details=_figures(doubtful[:_MOST_NAMED], matches)))
     if matches and not found:
         text = f"For each, the model's median is within {TOLERANCE:.0%} of the data, or both are near zero."
         found.append(Finding("good", f"All {len(matches)} {kind} agree.", text))

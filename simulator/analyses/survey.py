@@ -18,6 +18,7 @@ from simulator.kernels.lists import count_items
 from simulator.summaries.attachment import attachment_exponents
 from simulator.summaries.careers import Careers, careers_of
 from simulator.summaries.circles import Circles, circles_of
+from simulator.summaries.cohorts import trend_summaries
 from simulator.summaries.collaboration import collaboration_summaries
 from simulator.summaries.communities import louvain
 from simulator.summaries.components import citation_components, coauthor_components
@@ -58,7 +59,8 @@ def survey(corpus: Corpus, cutoffs: Mapping[str, int], snapshots: int) -> Survey
     """
     careers = careers_of(corpus)
     values = _values(corpus, careers.circles)
-    found = Survey(summarize(corpus) | attachment_exponents(corpus, careers), _distributions(corpus, values))
+    scalars = summarize(corpus) | trend_summaries(corpus) | attachment_exponents(corpus, careers)
+    found = Survey(scalars, _distributions(corpus, values))
     if not corpus.author_count:
         return found
     found |= _correlations(values) | Survey(collaboration_summaries(corpus, careers), _snapshots(corpus, snapshots))
