@@ -4,6 +4,7 @@ Each round simulates along the end of a path from the prior to the posterior. At
 well a region has been learned, so a rival explanation is simulated until the data, and not neglect, rule it out.
 """
 
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -21,7 +22,6 @@ from calib.inference.samplers.density import BLOCK, log_likelihood_at
 from calib.inference.samplers.sampling import Draws, sample
 from calib.inference.samplers.tempering import temper
 
-_EACH_PARAMETER = 120
 _PRIOR_SHARE = 0.1
 # How far along its path the first and the last locating round start to simulate, and then every refining round.
 _LOCATING_STARTS, _REFINING_START = (0.4, 0.75), 0.8
@@ -49,7 +49,8 @@ class _State(NamedTuple):
 
 def fit(problem: Problem, run: Run) -> Posterior:
     """With no budget, spend the default, and then go on, to at most twice that, for as long as the check fails."""
-    default = max(run.effort.budget, _EACH_PARAMETER * problem.dimension)
+    run = replace(run, effort=run.effort.for_dimension(problem.dimension))
+    default = run.effort.budget
     planned, *later_budgets = (budget or default for budget in run.budgets)
     random, checks = np.random.default_rng(run.seed), check_size(planned)
     first = max(int(_PRIOR_SHARE * planned), 100)

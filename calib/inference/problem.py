@@ -21,6 +21,7 @@ Simulate = Callable[[int, Floats], Floats]
 MIN_BUDGET, MAX_BUDGET = 200, 1_000_000
 # The default engine's least default budget.
 USUAL_BUDGET = 2400
+_USUAL_DIMENSION = 20
 CHAINS = 4
 DEFAULT_DRAWS = 4096
 REPLICAS = 2
@@ -78,10 +79,10 @@ class Progress(Protocol):
 
 @dataclass(frozen=True)
 class Effort:
-    """How hard the default engine works.
+    """How hard the default engine works on up to twenty parameters.
 
     Args:
-        budget: The simulations to spend if none is given, or 120 for each parameter if that is more.
+        budget: The simulations to spend if none is given.
         rounds: The most rounds of simulations near the posterior.
         particles: Those in each of the sampler's chains, at each attempt until the chains agree.
         evidence_particles: Those in each of the runs that estimate an evidence.
@@ -91,6 +92,15 @@ class Effort:
     rounds: int = 8
     particles: tuple[int, ...] = (256, 1024)
     evidence_particles: int = 512
+
+    def for_dimension(self, dimension: int) -> Effort:
+        """Simulations and rounds grow in proportion to the parameters.
+
+        >>> Effort().for_dimension(30).budget, Effort().for_dimension(30).rounds
+        (3600, 12)
+        """
+        factor = max(dimension / _USUAL_DIMENSION, 1)
+        return replace(self, budget=round(factor * self.budget), rounds=round(factor * self.rounds))
 
 
 def affordable_budget(papers: int) -> int:

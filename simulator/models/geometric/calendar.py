@@ -1,11 +1,27 @@
-"""When each paper is written, for the mechanisms that run in years."""
+"""When each paper is written: in steps, and for the mechanisms in years."""
 
 import numpy as np
 from numpy.typing import NDArray
 
+from simulator.corpus import Indices
 from simulator.model import Size
 
 _UNDATED_YEARS = 10
+
+
+def steps_of(on_circle: Indices, is_on_circle: NDArray[np.bool_]) -> Indices:
+    """Every paper's step, from those of the circle's. Steps are cut, so that the added papers make them no longer.
+
+    >>> steps_of(np.array([1, 2], np.uint32), np.array([True, False, True, False])).tolist()
+    [1, 2, 3, 4]
+    """
+    if is_on_circle.all():
+        return on_circle
+    steps = on_circle[np.cumsum(is_on_circle) - 1]
+    counts = np.bincount(steps)
+    starts = np.cumsum(counts) - counts
+    elapsed = steps - on_circle[0] + (np.arange(len(steps)) - starts[steps]) / counts[steps]
+    return (on_circle[0] + elapsed * len(steps) / len(on_circle)).astype(np.uint32)
 
 
 def dates_of(grown: int, shown: int, size: Size) -> NDArray[np.float64]:

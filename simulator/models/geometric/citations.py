@@ -15,6 +15,7 @@ from simulator.model import Values
 from simulator.models.geometric.further_references import Papers, Pulls, ZoneCitations, with_further_references
 from simulator.models.geometric.mechanisms.aging import freshness
 from simulator.models.geometric.mechanisms.fitness import log_fitness
+from simulator.models.geometric.mechanisms.strays import without_strays
 from simulator.models.geometric.mechanisms.trends import increases
 from simulator.models.limits import Limits, with_room
 
@@ -51,7 +52,8 @@ def cite(
     excess = "the papers' zones give too many citations. Lower alpha_2 and alpha_3"
     by_zones = with_room(attempt, 4 * count + 1000, limits.citations, excess)
     more = increases(values["reference_growth"], values, "refs", papers.dates, limits.citations, extra)
-    return with_further_references(papers, by_zones, more, pulls, values, limits, random)
+    references = with_further_references(papers, by_zones, more, pulls, values, limits, random)
+    return without_strays(references, values, extra)
 
 
 @loop

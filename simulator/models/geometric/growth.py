@@ -5,7 +5,7 @@ import math
 import numpy as np
 from numpy.typing import NDArray
 
-from simulator.corpus import Corpus, Indices, Lists, starts_of
+from simulator.corpus import Corpus, Indices, Lists
 from simulator.kernels.draws import new_key
 from simulator.kernels.lists import gather, sort_order
 from simulator.kernels.numbering import number_authors
@@ -13,7 +13,7 @@ from simulator.kernels.placement import merge, scatter
 from simulator.kernels.zones import Points, Zones, half_widths, zones
 from simulator.model import MAX_PAPERS, LimitError, Size, Values
 from simulator.models.geometric.authorship import CIRCLE, Origins, all_teams, draw_origins, origins_around
-from simulator.models.geometric.calendar import dates_of
+from simulator.models.geometric.calendar import dates_of, steps_of
 from simulator.models.geometric.citations import cite
 from simulator.models.geometric.cross_teams import add_cross_teams
 from simulator.models.geometric.further_references import Papers
@@ -39,7 +39,7 @@ def grow(values: Values, size: Size, random: np.random.Generator, *, shortcuts: 
     arrivals, timeline = _run_teams(values, on_circle, size.steps, limits, random, shortcuts)
     if wanted is None:
         origins = origins_around(values, len(timeline.steps), of_origins)
-    steps = gather(timeline.steps, starts_of(origins == CIRCLE)[1:] - np.uint32(1))
+    steps = steps_of(timeline.steps, origins == CIRCLE)
     dates = dates_of(len(steps), papers_shown(len(steps), values, size), size)
 
     # Cross-team papers draw on those who have already published, so they will add no author.
@@ -54,7 +54,7 @@ def grow(values: Values, size: Size, random: np.random.Generator, *, shortcuts: 
     if size.citations:
         first_authors = gather(places, gather(circle_teams.items, circle_teams.starts[:-1]))
         papers = Papers(teams, authors, steps, dates, *_placed(arrivals, first_authors, origins, of_citations))
-        references = cite(papers, arrivals.steps, values, limits, random, of_citations)
+        references = cite(papers, max(arrivals.steps, int(steps.max(initial=0))), values, limits, random, of_citations)
     return without_history(Corpus(teams, references, authors, steps.astype(np.int32)), values, size)
 
 

@@ -63,7 +63,9 @@ def all_papers(values, dates, newcomer, random):
         papers.append(paper)
         for author in paper.team:
             productivity.setdefault(author, random.gamma(values["repeat_spread"] ** -2) + 1e-300)
-    return papers
+    steps, stretch = [paper.step for paper in papers], len(papers) / origins.count("circle")
+    elapsed = [step - steps[0] + steps[:number].count(step) / steps.count(step) for number, step in enumerate(steps)]
+    return [paper._replace(step=int(steps[0] + stretch * time)) for paper, time in zip(papers, elapsed, strict=True)]
 
 
 def with_successors(papers, dates, rate, newcomer, random):
@@ -121,7 +123,8 @@ def all_references(papers, dates, values, random):
                 found = pick(range(len(earlier)), random)
             cited, misses = (cited, misses + 1) if found in cited else ([*cited, found], 0)
         references.append(cited)
-    return references
+    strays = {number for number in range(len(papers)) if random.random() < values["strays"]}
+    return [set() if number in strays else set(cited) - strays for number, cited in enumerate(references)]
 
 
 def grow(values, seed, papers):

@@ -18,7 +18,7 @@ POINTS = {
     "teams": {"repeat_teams": 0.6, "repeat_kept": 0.7, "repeat_newcomers": 0.4, "repeat_spread": 2, "repeat_onset": 2,
               "outsiders": 0.3, "careers": 0.2, "team_growth": 0.06, "team_b": 0.2, "history": 0.3},
     "pulls": {"aging": 0.6, "fitness": 1.2, "topics": 0.7, "topic_count": 5.5, "reference_growth": 0.1,
-              "coverage_3": 2},
+              "coverage_3": 2, "strays": 0.2},
     "neighbours": {"copying": 0.7, "self_citation": 0.4, "coauthor_citation": 0.5, "repeat_teams": 0.3},
 }  # fmt: skip
 TWENTY_YEARS = Size(20_000, years=tuple((2000 + year, 1000) for year in range(20)))

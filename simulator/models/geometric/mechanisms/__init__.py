@@ -7,6 +7,7 @@ from simulator.models.geometric.mechanisms.fitness import FITNESS
 from simulator.models.geometric.mechanisms.outsiders import OUTSIDERS
 from simulator.models.geometric.mechanisms.repeat_teams import REPEAT_TEAMS
 from simulator.models.geometric.mechanisms.self_citation import SELF_CITATION
+from simulator.models.geometric.mechanisms.strays import STRAYS
 from simulator.models.geometric.mechanisms.topics import TOPICS
 from simulator.models.geometric.mechanisms.trends import REFERENCE_GROWTH, TEAM_GROWTH
 
@@ -21,4 +22,5 @@ MECHANISMS = (
     COPYING,
     SELF_CITATION,
     REFERENCE_GROWTH,
+    STRAYS,
 )
