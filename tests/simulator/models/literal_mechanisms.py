@@ -29,7 +29,10 @@ def repeat_team(size, teams, productivity, newcomer, values, random):
 
     lead = established()
     last = next(team for team in reversed(teams) if lead in team)
-    staying = [author for author in last if author != lead and random.random() < values["repeat_kept"]]
+    leaving = {
+        each: (1 - values["repeat_kept"]) * math.exp(-values["repeat_loyalty"] * productivity[each]) for each in last
+    }
+    staying = [author for author in last if author != lead and random.random() >= leaving[author]]
     team = [lead, *random.permutation(staying).astype(int).tolist()[: size - 1]]
     while len(team) < size:
         author = established() if random.random() >= values["repeat_newcomers"] else None
@@ -62,7 +65,9 @@ def all_papers(values, dates, newcomer, random):
             paper = Paper(team, papers[-1].step, random.uniform(0, 2 * math.pi), False)
         papers.append(paper)
         for author in paper.team:
-            productivity.setdefault(author, random.gamma(values["repeat_spread"] ** -2) + 1e-300)
+            productivity.setdefault(
+                author, random.gamma(values["repeat_spread"] ** -2, values["repeat_spread"] ** 2) + 1e-300
+            )
     steps, stretch = [paper.step for paper in papers], len(papers) / origins.count("circle")
     elapsed = [step - steps[0] + steps[:number].count(step) / steps.count(step) for number, step in enumerate(steps)]
     return [paper._replace(step=int(steps[0] + stretch * time)) for paper, time in zip(papers, elapsed, strict=True)]

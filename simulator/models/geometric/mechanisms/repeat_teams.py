@@ -11,7 +11,8 @@ from simulator.kernels.draws import Stream, new_stream, next_below, next_uniform
 from simulator.kernels.lists import appended, first_reaching, row
 from simulator.model import Mechanism, Parameter, Values
 
-_KEPT = Parameter("repeat_kept", "r₁", "chance that a coauthor of the last paper stays", 0.4, high=1)
+_KEPT = Parameter("repeat_kept", "r₁", "least chance that a coauthor of the last paper stays", 0.3, high=1)
+_LOYALTY = Parameter("repeat_loyalty", "r₅", "how fast that chance rises with their productivity", 0.1, high=100)
 _NEWCOMERS = Parameter("repeat_newcomers", "r₂", "chance that a newcomer fills a free place", 0.7, high=1)
 _SPREAD = Parameter("repeat_spread", "r₃", "standard deviation of authors' productivity, over its mean", 3, high=100)
 _ONSET = Parameter("repeat_onset", "r₄", "years that a field takes to gain its established authors", 5, high=1000)
@@ -25,6 +26,7 @@ REPEAT_TEAMS = Mechanism(
     mends=("coauthor.gcc", "coauthor.transitivity", "cohort.founder_papers", "cohort.top_author_papers"),
     details={
         _KEPT: "Uniform(0, 1)",
+        _LOYALTY: "LogUniform(0.003, 1)",
         _NEWCOMERS: "Uniform(0, 1)",
         _SPREAD: "LogUniform(0.3, 15)",
         _ONSET: "LogUniform(0.3, 50)",
@@ -34,18 +36,20 @@ REPEAT_TEAMS = Mechanism(
 
 class _Rules(NamedTuple):
     kept: float
+    loyalty: float
     newcomers: float
     stream: Stream
 
 
 class _Established(NamedTuple):
-    """`by_debut` lists the authors so far, and `totals` adds up the productivity of the first so many to arrive.
+    """`by_debut` lists the authors so far, and `totals` adds up the productivity of the first so many of them, from none.
 
-    `last_paper` is by author, and is -1 before their debut.
+    The other two are by author. `last_paper` is -1 before their debut.
     """
 
     by_debut: Indices
     totals: NDArray[np.float64]
+    productivity: NDArray[np.float64]
     last_paper: NDArray[np.int32]
 
 
@@ -61,9 +65,11 @@ def with_repeats(
     if not sizes.any():
         return teams, authors
     filled, most = appended(teams, sizes, 0), authors + int(sizes.sum())
-    productivity = random.standard_gamma(max(values["repeat_spread"], 1e-3) ** -2, most) + 1e-300
-    established = _Established(np.empty(most, np.uint32), np.cumsum(productivity), np.full(most, -1, np.int32))
-    rules = _Rules(float(values["repeat_kept"]), float(values["repeat_newcomers"]), new_stream(random))
+    shape = max(values["repeat_spread"], 1e-3) ** -2
+    totals = np.append(0, np.cumsum(random.gamma(shape, 1 / shape, most) + 1e-300))
+    established = _Established(np.empty(most, np.uint32), totals, np.empty(most), np.full(most, -1, np.int32))
+    kept, loyalty, newcomers = (float(values[each.name]) for each in (_KEPT, _LOYALTY, _NEWCOMERS))
+    rules = _Rules(kept, loyalty, newcomers, new_stream(random))
     return filled, _replay(filled, authors, sizes, established, rules)
 
 
@@ -77,6 +83,7 @@ def _replay(teams: Lists, authors: int, sizes: NDArray[np.int64], established: _
         for author in team:
             if last_paper[author] < 0:
                 established.by_debut[debuts] = author
+                established.productivity[author] = established.totals[debuts + 1] - established.totals[debuts]
                 debuts += 1
             last_paper[author] = paper
     return authors
@@ -87,7 +94,7 @@ def _gather_team(teams: Lists, paper: int, authors: int, established: _Establish
     """The lead, those who stay, and in each free place a newcomer or an established author who is not in yet."""
     team, last_paper = row(teams, paper), established.last_paper
     lead = team[0] = _by_productivity(established, debuts, rules.stream)
-    staying = 1 + _keep(row(teams, last_paper[lead]), lead, team[1:], rules)
+    staying = 1 + _keep(row(teams, last_paper[lead]), lead, team[1:], established.productivity, rules)
     for author in team[:staying]:
         last_paper[author] = paper
     for place in range(staying, len(team)):
@@ -103,21 +110,19 @@ def _gather_team(teams: Lists, paper: int, authors: int, established: _Establish
 
 @step
 def _by_productivity(established: _Established, debuts: int, stream: Stream) -> int:
-    totals = established.totals[:debuts]
+    totals = established.totals[1 : debuts + 1]
     return int(np.int64(established.by_debut[first_reaching(totals, next_uniform(stream) * totals[-1])]))
 
 
 @step
-def _keep(earlier: Indices, lead: int, places: Indices, rules: _Rules) -> int:
+def _keep(earlier: Indices, lead: int, places: Indices, productivity: NDArray[np.float64], rules: _Rules) -> int:
     """Each coauthor stays by chance. If they are more than the places, a uniform subset does. Returns how many."""
-    wanted, left, taken = 0, len(earlier) - 1, 0
-    for _ in range(left):
-        wanted += next_uniform(rules.stream) < rules.kept
-    wanted = min(wanted, len(places))
+    willing = 0
     for author in earlier:
-        if author != lead:
-            if next_below(rules.stream, left) < wanted - taken:
-                places[taken] = author
-                taken += 1
-            left -= 1
-    return taken
+        leaving = (1 - rules.kept) * np.exp(-rules.loyalty * productivity[author])
+        if author != lead and next_uniform(rules.stream) >= leaving:
+            place = willing if willing < len(places) else next_below(rules.stream, willing + 1)
+            if place < len(places):
+                places[place] = author
+            willing += 1
+    return min(willing, len(places))
