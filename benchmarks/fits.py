@@ -1,6 +1,6 @@
 """Default fits through the command line: their errors, diagnostics, time and memory.
 
-python -m benchmarks.fits STUDY [STUDY ...] [--seed 0]
+python -m benchmarks.fits STUDY [STUDY ...] [--seed 0] [--model geometric]
 
 Finished fits are kept under runs/benchmarks until the version of an engine, a model or the summaries changes.
 """
@@ -36,16 +36,27 @@ def remembered(path: Path, measure: Callable[[], dict]) -> dict:
     return json.loads(path.read_text())
 
 
-def folder_of(study: str, seed: int) -> Path:
-    return RUNS / f"{Path(study).name.split('.')[0]}-{seed}"
+def folder_of(study: str, seed: int, model: str = "geometric") -> Path:
+    return RUNS / model / f"{Path(study).name.split('.')[0]}-{seed}"
 
 
-def measured_fit(study: str, seed: int) -> dict:
-    folder = folder_of(study, seed)
+def measured_fit(study: str, seed: int, model: str = "geometric") -> dict:
+    folder = folder_of(study, seed, model)
     if not (folder / "cost.json").exists():
         shutil.rmtree(folder, ignore_errors=True)  # resuming would flatter the time
         before, start = baseline_seconds(3), time.perf_counter()
-        command = [sys.executable, "-m", "calib.fit", study, "--seed", str(seed), "--out", str(folder)]
+        command = [
+            sys.executable,
+            "-m",
+            "calib.fit",
+            study,
+            "--model",
+            model,
+            "--seed",
+            str(seed),
+            "--out",
+            str(folder),
+        ]
         process = subprocess.Popen(command, stdout=subprocess.DEVNULL)
         _, status, usage = os.wait4(process.pid, 0)
         seconds = time.perf_counter() - start
@@ -76,9 +87,10 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("studies", nargs="+")
     parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--model", default="geometric")
     options = parser.parse_args()
     for study in options.studies:
-        print(describe(measured_fit(study, options.seed)), flush=True)
+        print(describe(measured_fit(study, options.seed, options.model)), flush=True)
 
 
 if __name__ == "__main__":

@@ -16,7 +16,8 @@ SMALL = {"team_max": 20, "team_tail_max": 20, "cross_max": 20, "refs_max": 30, "
 SMALL |= {"newcomers": 6, "leaders": 1, "coverage_1": 1.5, "team_a": 2.5, "refs_a": 1.5, "coverage_3": 0.5}
 POINTS = {
     "teams": {"repeat_teams": 0.6, "repeat_kept": 0.3, "repeat_newcomers": 0.4, "repeat_spread": 2, "repeat_onset": 2,
-              "outsiders": 0.3, "careers": 0.2, "team_growth": 0.06, "team_b": 0.2, "history": 0.3, "repeat_loyalty": 0.5},
+              "outsiders": 0.3, "careers": 0.2, "team_growth": 0.06, "team_b": 0.2, "history": 0.3,
+              "repeat_loyalty": 0.5},
     "pulls": {"aging": 0.6, "fitness": 1.2, "topics": 0.7, "topic_count": 5.5, "reference_growth": 0.1,
               "coverage_3": 2, "strays": 0.2},
     "neighbours": {"copying": 0.7, "self_citation": 0.4, "coauthor_citation": 0.5, "repeat_teams": 0.3},

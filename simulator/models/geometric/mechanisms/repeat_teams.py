@@ -42,7 +42,7 @@ class _Rules(NamedTuple):
 
 
 class _Established(NamedTuple):
-    """`by_debut` lists the authors so far, and `totals` adds up the productivity of the first so many of them, from none.
+    """`by_debut` lists the authors so far, and `totals` adds up their productivity in that order, from 0.
 
     The other two are by author. `last_paper` is -1 before their debut.
     """
