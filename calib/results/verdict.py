@@ -1,7 +1,7 @@
 """How far to trust a fit: one grade, and the grounds for it, each with the next step."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from calib.formatting import listed, number
 from calib.inference.problem import USUAL_BUDGET
@@ -42,14 +42,17 @@ def judge(summary: FitSummary, analyses: Analyses | None) -> Verdict:
     """The one verdict that the terminal, the report and summary.json all give. The cautions are not in its grounds."""
     matches = matches_of(summary, analyses)
     quality = quality_of(summary.error_scale, summary.indicator_error, matches) if matches else "unusable"
-    grounds = [
-        _quality(summary, quality, matches),
-        *_matching({name: match for name, match in matches.items() if match.fitted}, "fitted summaries"),
-        *_matching({name: match for name, match in matches.items() if not match.fitted}, "held-out checks"),
-        _identification(summary),
-    ]
-    if not summary.converged:  # it says nothing of the model, unless it has gone badly wrong
-        grounds = [found for found in grounds if found.level == "bad"]
+    fitted = {name: match for name, match in matches.items() if match.fitted}
+    held_out = {name: match for name, match in matches.items() if not match.fitted}
+    fit = _quality(summary, quality, matches)
+    checks = [*_matching(fitted, "fitted summaries"), *_matching(held_out, "held-out checks")]
+    if summary.converged:
+        grounds = [fit, *checks, _identification(summary)]
+    else:  # nothing is praised, and only a gross failure is held against the model
+        grounds = [fit] * (fit.level == "bad")
+        grounds += [
+            replace(found, text="A converged fit may do better.") for found in checks if found.level == "caution"
+        ]
     grade, reason = _graded(summary, quality, matches)
     headline = Finding(LEVELS[grade], f"Verdict: {grade}.", f"{reason} {_ADVICE[grade]}", _remedy(summary))
     return Verdict(grade, quality, headline, [_convergence(summary), *grounds], matches)

@@ -89,8 +89,8 @@ def test_a_bad_fit_says_so_first(fit):
 
 def test_a_fit_that_has_not_converged_is_neither_praised_nor_held_against_the_model(fit):
     edit(fit / "summary.json", converged=False)
-    assert [finding.level for finding in blocks(fit, Finding)] == ["bad", "bad", "caution"]
-    assert blocks(fit, Finding)[2].title == "Before you publish:"
+    assert [finding.level for finding in blocks(fit, Finding)] == ["bad", "bad", "caution", "caution"]
+    assert blocks(fit, Finding)[2].text == "A converged fit may do better."
 
 
 @pytest.mark.parametrize(("data", "model", "drawn"), [(3, 50, None), (10, 3, [False, True]), (10, 10, [True, True])])
