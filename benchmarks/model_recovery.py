@@ -15,8 +15,8 @@ from benchmarks.fits import RUNS, remembered
 from benchmarks.synthetic import drawn_corpus
 from calib.data.write import write_table
 from calib.runs.tree import read_tree
-from calib.workflows.comparing import DEFAULT_MODELS
 
+RIVALS = ("geometric", "tarl", "tarl-extended")
 FOLDER, PAPERS = RUNS / "model-recovery", 2000
 
 
@@ -38,7 +38,7 @@ def compared(name: str, study, models) -> dict:
 
 
 def rivals() -> None:
-    found = checked("rivals", DEFAULT_MODELS, 20)
+    found = checked("rivals", RIVALS, 20)
     right = sum(wins[model] for model, wins in found["confusion"].items())
     print(f"The right model wins {right} of 60, and a wrong one passes 0.99 in {found['confidently_wrong']}")
     print(found["confusion"])
@@ -79,8 +79,8 @@ def copy() -> None:
 
 def pipeline() -> None:
     for number in range(2):
-        for model in DEFAULT_MODELS:
-            rows = compared(f"{model}-{number}", corpus_file(model, number), DEFAULT_MODELS)
+        for model in RIVALS:
+            rows = compared(f"{model}-{number}", corpus_file(model, number), RIVALS)
             leads = ", ".join(f"{name} {row['log_bayes_factor']:.1f}" for name, row in rows.items())
             print(f"Corpus {number} of {model}: {leads}", flush=True)
 

@@ -1,6 +1,6 @@
 """Are the intervals right? One whole default fit for each corpus drawn from the prior.
 
-python -m benchmarks.recovery [--trials 100]
+python -m benchmarks.recovery [--trials 100] [--model geometric]
 
 Corpora have 1,000 to 4,000 papers, and every second one gets model error from its prior. Fits that do not converge
 count. Finished trials are kept under runs/benchmarks and not run again; delete them to measure afresh.
@@ -10,6 +10,7 @@ import argparse
 import os
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import replace
+from functools import partial
 from multiprocessing import get_context
 
 import numpy as np
@@ -18,12 +19,13 @@ import pandas
 from benchmarks.fits import RUNS, remembered
 from benchmarks.synthetic import posterior_of, synthetic_job
 from calib.inference.error_model import draw_errors, scale_at
+from priors.switch import CHANCE_OFF, Switch
 
 
-def trial(number: int) -> dict:
+def trial(model: str, number: int) -> dict:
     def measure() -> dict:
         random = np.random.default_rng([2017, number, 1])
-        job, truth = synthetic_job(number, papers=10 * int(random.integers(100, 401)))
+        job, truth = synthetic_job(number, papers=10 * int(random.integers(100, 401)), model=model)
         problem, scale = job.problem(), scale_at(random.random(1)) * (number % 2)
         if scale.any():
             problem = replace(problem, observed=problem.observed + draw_errors(problem, scale, random)[0])
@@ -36,10 +38,15 @@ def trial(number: int) -> dict:
             "diagnostics": posterior.check.measured(),
             "faults": posterior.check.faults(),
             "ranks": dict(zip(job.prior.distributions, np.mean(draws < truth, axis=0).tolist(), strict=True)),
+            "switches": {
+                name: {"is_on": bool(truth[axis] > CHANCE_OFF), "probability": np.mean(draws[:, axis] > CHANCE_OFF)}
+                for axis, (name, law) in enumerate(job.prior.distributions.items())
+                if isinstance(law, Switch)
+            },
             "widths": dict(zip(job.prior.distributions, (draws.std(axis=0) * 12**0.5).tolist(), strict=True)),
         }
 
-    return remembered(RUNS / "recovery" / f"{number}.json", measure)
+    return remembered(RUNS / model / "recovery" / f"{number}.json", measure)
 
 
 def describe(fits: list[dict]) -> None:
@@ -54,14 +61,18 @@ def describe(fits: list[dict]) -> None:
     }.items():
         print(f"90% intervals cover {chosen.mean():.1%} of {chosen.size} values of {label}")
     print(f"{sum(bool(fit['faults']) for fit in fits)} of {len(fits)} fits did not converge")
+    switches = pandas.DataFrame([switch for fit in fits for switch in fit["switches"].values()])
+    for is_on, chances in switches.groupby("is_on").probability if len(switches) else ():
+        print(f"{(chances > 0.9).sum()} of {len(chances)} mechanisms that are {'on' if is_on else 'off'} pass 0.9")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--trials", type=int, default=100)
-    trials = parser.parse_args().trials
+    parser.add_argument("--model", default="geometric")
+    options = parser.parse_args()
     with ProcessPoolExecutor(os.process_cpu_count(), get_context("spawn")) as pool:
-        describe(list(pool.map(trial, range(trials))))
+        describe(list(pool.map(partial(trial, options.model), range(options.trials))))
 
 
 if __name__ == "__main__":

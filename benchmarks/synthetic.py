@@ -35,12 +35,13 @@ def drawn_corpus(number: int, model: str, papers: int) -> tuple[Corpus, np.ndarr
     return simulator.grow(*given), point[0]
 
 
-def synthetic_job(number: int, papers: int = 4000, added=(), **settings) -> tuple[Job, np.ndarray]:
-    """A job on that corpus of the geometric model, with any `added` summaries, and its true point."""
-    (corpus, point), summaries = drawn_corpus(number, "geometric", papers), look_up([*DEFAULT_SUMMARIES, *added])
+def synthetic_job(number: int, papers: int = 4000, added=(), model="geometric", **settings) -> tuple[Job, np.ndarray]:
+    """A job on that corpus of the model, with any `added` summaries, and its true point."""
+    needed = [name for mechanism in simulator.MODELS[model].mechanisms for name in mechanism.summaries]
+    (corpus, point), summaries = drawn_corpus(number, model, papers), look_up([*DEFAULT_SUMMARIES, *needed, *added])
     observed = Observed(simulator.summarize(corpus, summaries), dict(size_of(papers).years), 0)
     fitted = tuple(summary for summary in summaries if summary.name != "citation.nodes")
-    prior = prior_for(simulator.MODELS["geometric"], papers=papers)
+    prior = prior_for(simulator.MODELS[model], papers=papers)
     return Job(f"trial {number}", observed, fitted, prior, Inference(**{"seed": number} | settings)), point
 
 
