@@ -1,8 +1,9 @@
 """Comparisons through the command line: their verdicts, their time against one fit, and agreement across seeds.
 
-python -m benchmarks.comparisons STUDY [--seeds 0 1 2] [--models M ...]
+python -m benchmarks.comparisons STUDY [--seeds 0 1 2] [--models M ...] [--reuse geometric]
 
-With the default models, the geometric fit is that of `benchmarks.fits`. Finished runs are kept under runs/benchmarks.
+With the default models, the fit of the model to `--reuse` is that of `benchmarks.fits`. For dated records that must be
+geometric-extended, whose summaries they all share. Finished runs are kept under runs/benchmarks.
 """
 
 import argparse
@@ -18,7 +19,7 @@ from benchmarks.fits import folder_of, measured_fit
 from benchmarks.measuring import seconds
 
 
-def comparison(study: str, seed: int, models: list[str] | None) -> dict:
+def comparison(study: str, seed: int, models: list[str] | None, reused: str) -> dict:
     folder = folder_of(study, seed).with_suffix(".comparison")
     command = [sys.executable, "-m", "calib.compare", study, "--seed", str(seed), "--out", str(folder)]
     run = partial(subprocess.run, stdout=subprocess.DEVNULL, check=True)
@@ -26,8 +27,8 @@ def comparison(study: str, seed: int, models: list[str] | None) -> dict:
         if models:
             run([*command, "--models", *models])
         else:
-            fit = measured_fit(study, seed)
-            shutil.copytree(folder_of(study, seed), folder / "geometric", dirs_exist_ok=True)
+            fit = measured_fit(study, seed, reused)
+            shutil.copytree(folder_of(study, seed, reused), folder / reused, dirs_exist_ok=True)
             print(f"The comparison takes {1 + seconds(partial(run, command)) / fit['seconds']:.1f} times one fit")
     return json.loads((folder / "comparison.json").read_text())
 
@@ -37,9 +38,10 @@ def main() -> None:
     parser.add_argument("study")
     parser.add_argument("--seeds", nargs="+", type=int, default=[0])
     parser.add_argument("--models", nargs="+")
+    parser.add_argument("--reuse", default="geometric")
     options, results = parser.parse_args(), []
     for seed in options.seeds:
-        found = comparison(options.study, seed, options.models)
+        found = comparison(options.study, seed, options.models, options.reuse)
         results.append(found["models"])
         print(f"{found['study']}, seed {seed}: {found['verdict']}", *found["warnings"], sep="\n    ")
         for name, row in found["models"].items():

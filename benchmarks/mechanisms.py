@@ -2,7 +2,8 @@
 
 python -m benchmarks.mechanisms STUDY [STUDY ...] [--alone]
 
-It reads the default fits of `benchmarks.fits`, and makes those that are missing. `--alone` leaves out the paper's model.
+It reads the default fits of `benchmarks.fits`, and makes those that are missing.
+`--alone` leaves out the paper's model.
 """
 
 import argparse
