@@ -11,8 +11,7 @@ from calib.cli import command
 def main(arguments: Sequence[str] | None = None) -> int:
     epilog = "The same command resumes a fit that was stopped. A larger --budget extends a finished one."
     parser = ArgumentParser("calib fit", description=__doc__, epilog=epilog)
-    parser.add_argument("--model", help="such as tarl, or my_models:mine; default: the study's first, or geometric")
-    parser.add_argument("--method", help="neural-likelihood (the default), abc-smc or npe")
+    command.add_model_options(parser)
     command.add_fit_options(parser)
     parser.add_argument("--tables", action="store_true", help="print the full tables too")
     return command.run(parser, lambda **options: calib.run_study(**options), arguments)

@@ -18,15 +18,17 @@ def main(arguments: Sequence[str] | None = None) -> int:
     parser.add_argument(
         "--out", type=Path, metavar="DIR", help="write report.html, and a study.yaml with no records in it"
     )
+    parser.add_argument("--networks", type=Path, metavar="NAME.graphml", help="write a GraphML file of each network")
     parser.add_argument("--force", action="store_true", help="replace those files if they hold something else")
     return command.run(parser, _summarize, arguments)
 
 
-def _summarize(files: list[str], as_json: bool, costly: bool, out: Path | None, force: bool) -> str:
+def _summarize(files: list[str], as_json: bool, costly: bool, out: Path | None, networks: Path | None, force: bool) -> str:
     from calib.study.loading import expanded, load_study
     from calib.workflows.summarizing import summarize
 
-    figures = summarize(load_study(files), out and expanded(out), command.say, costly=costly, force=force)
+    out, networks = (path and expanded(path) for path in (out, networks))
+    figures = summarize(load_study(files), out, command.say, networks=networks, costly=costly, force=force)
     if as_json:
         return json.dumps(figures, indent=1)
     return "\n".join(f"{name:<32}{number(value):>12}" for name, value in figures.items())

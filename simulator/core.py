@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from simulator.corpus import Corpus
+from simulator.draws import parameters_in
 from simulator.model import LimitError, Model, Size, Values
 from simulator.summaries.catalog import DEFAULT_SUMMARIES, Summary, look_up
 from simulator.summaries.measure import summarize
@@ -35,14 +36,15 @@ def grow(model: Model, parameters: Values, size: Size, seed: Seed) -> Corpus:
     Args:
         model: One of `MODELS`, or the user's own.
         parameters: Values by name, of parameters or of the rates that replace them. The rest take their examples.
+            A posterior draw will do as it is, as a dict, a pandas row or a selection from a fit's tree.
         size: Where to stop, and the years to give the papers.
         seed: The same seed gives the same corpus.
 
     Raises:
         LimitError: If the run would pass a limit on time or memory.
-        ValueError: If the model has no such parameter, or cannot take its value.
+        ValueError: If the model has no such parameter, or cannot take its value, or two values contradict each other.
     """
-    corpus = model.grow(model.complete(parameters), size, np.random.default_rng(seed))
+    corpus = model.grow(parameters_in(parameters, model), size, np.random.default_rng(seed))
     if not size.years:
         return corpus
     years, counts = zip(*size.years, strict=True)

@@ -1,12 +1,17 @@
 """A corpus as flat arrays: the one shape that readers, models and summaries share."""
 
 from collections.abc import Hashable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import chain
-from typing import NamedTuple, Self
+from typing import TYPE_CHECKING, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
+
+from simulator.network import Network, NetworkName
+
+if TYPE_CHECKING:
+    from networkx import Graph
 
 # Unsigned, because numba tests every signed index for being negative, which costs kernels a third of their time.
 Indices = NDArray[np.uint32]
@@ -59,13 +64,15 @@ class Corpus:
 
     No paper lists an author or a reference twice, or cites itself. Authors are numbered from 0 and each has a
     paper. A paper may have no author, and may cite a later one. `from_lists` and `from_pairs` establish all
-    this; the kernels rely on it.
+    this; the kernels rely on it. `author_names` and `paper_names` only label the networks, and need not be distinct.
     """
 
     authors: Lists
     references: Lists
     author_count: int
     years: Years | None = None
+    author_names: ArrayLike | None = None
+    paper_names: ArrayLike | None = None
 
     @property
     def paper_count(self) -> int:
@@ -125,7 +132,8 @@ class Corpus:
         numbers: dict[Hashable, int] = {}
         teams = [[numbers.setdefault(name, len(numbers)) for name in team] for team in authors]
         cited = [list(row) for row in references]
-        return cls.from_pairs(len(teams), authorships=_pairs(teams), citations=_pairs(cited), years=years)
+        corpus = cls.from_pairs(len(teams), authorships=_pairs(teams), citations=_pairs(cited), years=years)
+        return replace(corpus, author_names=np.fromiter(numbers, object, len(numbers)))
 
     def subset(self, keep: NDArray[np.bool_]) -> Self:
         """The chosen papers, without the citations to the others or the authors who wrote only those."""
@@ -138,7 +146,56 @@ class Corpus:
             Lists(references.starts, starts_of(keep)[references.items]),
             int(active.sum()),
             None if self.years is None else self.years[keep],
+            None if self.author_names is None else np.asarray(self.author_names)[active],
+            None if self.paper_names is None else np.asarray(self.paper_names)[keep],
         )
+
+    def to_networkx(self, network: NetworkName = "coauthor") -> Graph:
+        """One of the corpus's networks, with its nodes numbered from 0, isolated ones included.
+
+        Args:
+            network: `coauthor` gives a `Graph` of authors, each with a `label`, their number of `papers` and their
+                `debut` year. A link's `weight` is the number of papers that the two share. `citation` gives a
+                `DiGraph` of papers, each with a `label`, its number of `authors` and its `year`. A link runs from the
+                citing paper to the cited one.
+
+        >>> graph = Corpus.from_lists([["Ann", "Bo"], ["Bo", "Ann"]]).to_networkx()
+        >>> graph.nodes[0], graph.edges[0, 1]
+        ({'label': 'Ann', 'papers': 2}, {'weight': 2})
+        """
+        return self.network(network).to_networkx()
+
+    def network(self, name: NetworkName) -> Network:
+        """What `to_networkx` describes, as arrays."""
+        if name not in ("coauthor", "citation"):
+            raise ValueError(f"the networks are 'coauthor' and 'citation', not {name!r}")
+        return _coauthor_network(self) if name == "coauthor" else _citation_network(self)
+
+
+def _coauthor_network(corpus: Corpus) -> Network:
+    from scipy import sparse  # slow to load, and a reader of files does not need it
+
+    papers, authors, count = corpus.authors.owners(), corpus.authors.items, corpus.author_count
+    wrote = sparse.csr_array((np.ones(len(authors), np.int32), (authors, papers)), (count, corpus.paper_count))
+    shared = sparse.triu(wrote @ wrote.T, k=1, format="csr").tocoo()
+    nodes = {"label": _labels(corpus.author_names, "a", count), "papers": np.bincount(authors, minlength=count)}
+    if corpus.years is not None:
+        nodes["debut"] = np.full(count, np.iinfo(np.int32).max)
+        np.minimum.at(nodes["debut"], authors, corpus.years[papers])
+    return Network(False, count, nodes, shared.row, shared.col, {"weight": shared.data})
+
+
+def _citation_network(corpus: Corpus) -> Network:
+    nodes = {"label": _labels(corpus.paper_names, "p", corpus.paper_count), "authors": corpus.authors.lengths()}
+    if corpus.years is not None:
+        nodes["year"] = corpus.years
+    return Network(True, corpus.paper_count, nodes, corpus.references.owners(), corpus.references.items, {})
+
+
+def _labels(names: ArrayLike | None, letter: str, count: int) -> NDArray:
+    """Whoever has no name is called as in the plain table: `a0`, `a1`, ..."""
+    given = [None] * count if names is None else np.asarray(names).tolist()
+    return np.array([f"{letter}{number}" if name is None else str(name) for number, name in enumerate(given)], object)
 
 
 def _pairs(rows: list[list[int]]) -> tuple[ArrayLike, ArrayLike]:

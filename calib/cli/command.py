@@ -44,8 +44,37 @@ def say(line: str) -> None:
     print(line, file=sys.stderr)
 
 
-def add_fit_options(parser: ArgumentParser) -> None:
-    parser.add_argument("study", nargs="+", help="a YAML study, a bundled study such as pnas, or corpus files")
+def parsed_settings(texts: Sequence[str]) -> dict[str, float]:
+    """What followed `--set`.
+
+    >>> parsed_settings(["p=0.13"])
+    {'p': 0.13}
+    """
+    settings = {}
+    for text in texts:
+        name, _, value = text.partition("=")
+        try:
+            settings[name.strip()] = float(value)
+        except ValueError:
+            raise InputError(f"--set {text}: write a name and a number, such as p=0.13.") from None
+    return settings
+
+
+def add_set_option(parser: ArgumentParser, meaning: str) -> None:
+    parser.add_argument(
+        "--set", nargs="+", action="extend", default=[], metavar="NAME=VALUE", dest="settings", help=meaning
+    )
+
+
+def add_model_options(parser: ArgumentParser) -> None:
+    parser.add_argument("--model", help="such as tarl, or my_models:mine; default: the study's first, or geometric")
+    parser.add_argument("--method", help="neural-likelihood (the default), abc-smc or npe")
+
+
+def add_fit_options(
+    parser: ArgumentParser, study: str = "a YAML study, a bundled study such as pnas, or corpus files"
+) -> None:
+    parser.add_argument("study", nargs="+", help=study)
     parser.add_argument("--budget", type=int, metavar="N", help="spend exactly this many simulations on each model")
     parser.add_argument("--seed", type=int, metavar="N", help="default: the study's, or 0")
     parser.add_argument("--workers", type=int, metavar="N", help="local threads or processes; default: all cores")

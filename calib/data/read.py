@@ -63,7 +63,7 @@ def read_corpus(
         order = order[np.argsort(years.to_numpy()[order], kind="stable")]
     kept = papers.fullest.drop("paper", "references")[order].with_row_index("paper")
     too_large = kept["authors"].list.len().fill_null(0) > options.max_team
-    authorships, names = identify_authors(kept.filter(~too_large), options.authors, aliases)
+    authorships, author_names, names = identify_authors(kept.filter(~too_large), options.authors, aliases)
     copies = papers.copies.filter(keep.gather(papers.copies["paper"]))
     listed = copies.select(_LISTED.sum()).item()
     citations, unused = _citations_among(order, matched, listed, papers)
@@ -74,6 +74,8 @@ def read_corpus(
         _lists(citations if fit_citations else citations.clear(), len(kept)),
         int(authorships["author"].to_numpy().astype(np.int64).max(initial=-1)) + 1,
         None if years is None else years.to_numpy()[order].astype(np.int32),
+        author_names.to_arrow(),
+        kept.select(pl.coalesce("id", "doi", "title")).to_series().to_arrow(),
     )
 
     given_years = papers.fullest["year"].drop_nulls().to_numpy()

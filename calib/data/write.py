@@ -1,6 +1,8 @@
-"""Writes a corpus as the plain table."""
+"""Writes a corpus as the plain table, or as its networks."""
 
 import gzip
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -8,7 +10,23 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from pyarrow import csv
 
+from calib.data.graphml import write_graphml
 from simulator.corpus import Corpus, Lists
+from simulator.network import NetworkName
+
+
+def writers_for(corpus: Corpus, path: Path, *, citations: bool) -> dict[Path, Callable[[Path], object]]:
+    """Each file that a name stands for, and what writes it.
+
+    Args:
+        corpus: Real or simulated.
+        path: `NAME.graphml` stands for `NAME-coauthor.graphml` and `NAME-citation.graphml`, and any other for a table.
+        citations: Whether there is a citation network to write.
+    """
+    if not path.name.lower().endswith(".graphml"):
+        return {path: partial(write_table, corpus)}
+    names: list[NetworkName] = ["coauthor", "citation"] if citations else ["coauthor"]
+    return {path.with_stem(f"{path.stem}-{name}"): partial(write_graphml, corpus.network(name)) for name in names}
 
 
 def write_table(corpus: Corpus, path: Path) -> None:

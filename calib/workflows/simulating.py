@@ -1,11 +1,10 @@
-"""From a model's name and settings to one corpus in a file."""
+"""From a model's name and settings to one corpus on disk."""
 
-from collections.abc import Callable, Sequence
-from functools import partial
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 
 from calib.atomic import write_new
-from calib.data.write import write_table
+from calib.data.write import writers_for
 from calib.errors import InputError
 from calib.study.document import OPTIONS
 from calib.study.loading import expanded, load_study
@@ -21,7 +20,7 @@ def simulate(
     name: str,
     *,
     preset: str | None,
-    settings: Sequence[str],
+    settings: Mapping[str, float],
     papers: int | None,
     steps: int | None,
     like: Sequence[str] | None,
@@ -29,15 +28,16 @@ def simulate(
     out: Path,
     force: bool,
     say: Callable[[str], None],
-) -> Corpus:
+) -> tuple[Corpus, list[Path]]:
+    """The corpus, and the files that it is in."""
     check_name(name, MODELS, "model", (), OPTIONS)
-    model, values = MODELS[name], dict(map(_setting, settings))
+    model, values = MODELS[name], dict(settings)
     check_keys(values, model.settable(), "parameter", ("--set",), OPTIONS)
     if preset:
         check_name(preset, model.presets, "preset", ("--preset",), OPTIONS)
         values |= model.besides(model.presets[preset], values)
-    if not out.name.lower().endswith((".csv", ".csv.gz")):
-        raise OPTIONS.error(("--out",), "name a file that ends in .csv or .csv.gz.")
+    if not out.name.lower().endswith((".csv", ".csv.gz", ".graphml")):
+        raise OPTIONS.error(("--out",), "name a file that ends in .csv, .csv.gz or .graphml.")
     if seed < 0:
         raise OPTIONS.error(("--seed",), "must be 0 or more.")
     size = _size_like(model, like, say) if like else model.default_size
@@ -47,8 +47,9 @@ def simulate(
         raise OPTIONS.error((), f"{error}.") from None
     if not corpus.paper_count:
         raise OPTIONS.error((), "these steps give no paper. Give more steps, or --papers.")
-    write_new({expanded(out): partial(write_table, corpus)}, force=force)
-    return corpus
+    writers = writers_for(corpus, expanded(out), citations="citations" in model.outputs)
+    write_new(writers, force=force)
+    return corpus, list(writers)
 
 
 def _size_like(model: Model, files: Sequence[str], say: Callable[[str], None]) -> Size:
@@ -58,11 +59,3 @@ def _size_like(model: Model, files: Sequence[str], say: Callable[[str], None]) -
     if corpus is None or corpus.years is None:
         raise InputError(f"--like {files[0]}: this holds no records with years. Give corpus files that have them.")
     return Size(corpus.paper_count, schedule=Schedule.of(corpus))
-
-
-def _setting(text: str) -> tuple[str, float]:
-    name, _, value = text.partition("=")
-    try:
-        return name.strip(), float(value)
-    except ValueError:
-        raise InputError(f"--set {text}: write a name and a number, such as p=0.13.") from None

@@ -5,7 +5,9 @@ from functools import partial
 from pathlib import Path
 
 from calib.atomic import write_new
+from calib.data.write import writers_for
 from calib.errors import InputError
+from calib.formatting import listed
 from calib.study.loading import LoadedStudy
 from calib.study.observed import Observed, observe
 from calib.study.sharing import shared_study
@@ -16,10 +18,14 @@ _OF_A_RUN = ("run.json", "summary.json", "comparison.json")
 
 
 def summarize(
-    loaded: LoadedStudy, out: Path | None, say: Callable[[str], None], *, costly: bool, force: bool
+    loaded: LoadedStudy, out: Path | None, say: Callable[[str], None], *, networks: Path | None, costly: bool, force: bool
 ) -> dict[str, float]:
     if out:
         _check_free(out, force)
+    if networks and networks.suffix.lower() != ".graphml":
+        raise InputError(f"--networks {networks}: give a name that ends in .graphml.")
+    if networks and loaded.study.data.published:
+        raise loaded.origin.error((), "this study has published figures but no records, so it has no networks.")
     added = loaded.study.summaries.add
     wanted = {*DEFAULT_SUMMARIES, *added}
     observed = observe(loaded, say, [name for name in SUMMARIES if name in wanted or costly and SUMMARIES[name].costly])
@@ -27,6 +33,10 @@ def summarize(
         say(f"Warning: {name} is a summary of your own, and is left out. Only a fit of the records can use it.")
     for warning in observed.warnings:
         say(f"Warning: {warning}")
+    if networks and observed.corpus:
+        writers = writers_for(observed.corpus, networks, citations="citation.edges" in observed.figures)
+        write_new(writers, force=force)
+        say(f"Wrote {listed(list(map(str, writers)))}")
     if out:
         _write_folder(out, loaded, observed, force)
         say(f"Wrote {out / 'report.html'}" + (", and study.yaml to share" if observed.account else ""))

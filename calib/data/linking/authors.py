@@ -17,7 +17,9 @@ _PLACEHOLDER = (
 _ID, _NAME = pl.col("id"), pl.col("name")
 
 
-def identify_authors(papers: pl.DataFrame, by: str, aliases: Mapping[str, str]) -> tuple[pl.DataFrame, AuthorCounts]:
+def identify_authors(
+    papers: pl.DataFrame, by: str, aliases: Mapping[str, str]
+) -> tuple[pl.DataFrame, pl.Series, AuthorCounts]:
     """Number the people on these papers by their first appearance.
 
     Args:
@@ -26,7 +28,7 @@ def identify_authors(papers: pl.DataFrame, by: str, aliases: Mapping[str, str]) 
         aliases: Names or ids, each with the one that it stands for.
 
     Returns:
-        Each distinct `paper` and `author` in the order of listing, and the account of them.
+        Each distinct `paper` and `author` in the order of listing, each author's first spelling, and the account.
     """
     listed, spellings = _spellings(papers)
     placeholder = (_NAME.str.contains(_PLACEHOLDER) | _NAME.is_in(MISSING)).fill_null(False)
@@ -43,7 +45,8 @@ def identify_authors(papers: pl.DataFrame, by: str, aliases: Mapping[str, str]) 
 
     # Spellings are numbered by first appearance, so a person's first spelling gives their rank.
     first = first_rows(spellings.select("person")).set(spellings["person"].is_null(), None)
-    author = ((first == spellings["spelling"]).fill_null(False).cum_sum() - 1).gather(first)
+    is_first = (first == spellings["spelling"]).fill_null(False)
+    author = (is_first.cum_sum() - 1).gather(first)
     named = listed.select("paper", author=author.gather(listed["spelling"])).drop_nulls()
     distinct = _without_repeats(named)
     counts = AuthorCounts(
@@ -56,7 +59,7 @@ def identify_authors(papers: pl.DataFrame, by: str, aliases: Mapping[str, str]) 
         aliases_used=len(used),
         aliases_unused=sorted(aliases.keys() - used),
     )
-    return distinct, counts
+    return distinct, spellings.select(pl.coalesce(_NAME, _ID)).to_series().filter(is_first), counts
 
 
 def _without_repeats(pairs: pl.DataFrame) -> pl.DataFrame:
