@@ -11,9 +11,11 @@ _HOMES = {
     "NotConvergedWarning": "api.infer",
     "check_study": "api.studies",
     "compare_models": "api.studies",
+    "contrast_studies": "api.questions",
     "emulator": "api.reuse",
     "estimator": "api.reuse",
     "infer": "api.infer",
+    "predict_study": "api.questions",
     "run_study": "api.studies",
 }
 __all__ = ["InputError", *_HOMES]

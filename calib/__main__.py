@@ -5,9 +5,10 @@ from argparse import REMAINDER, ArgumentParser, RawDescriptionHelpFormatter
 from collections.abc import Sequence
 from importlib.metadata import version
 
-from calib import check, compare, fit, report, simulate, summarize
+from calib import check, compare, contrast, fit, predict, report, simulate, summarize
 
-_COMMANDS = {module.__name__.split(".")[1]: module for module in (fit, compare, check, summarize, simulate, report)}
+_MODULES = fit, compare, contrast, predict, check, summarize, simulate, report
+_COMMANDS = {module.__name__.split(".")[1]: module for module in _MODULES}
 
 
 def main(arguments: Sequence[str] | None = None) -> int:

@@ -1,6 +1,6 @@
 """Numbers and lists as a researcher reads them."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 
 def number(value: float | None) -> str:
@@ -45,3 +45,10 @@ def listed(items: Sequence[str]) -> str:
     ('a', 'a, b and c')
     """
     return " and ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))
+
+
+def left_out_lines(left_out: Mapping[str, str]) -> list[str]:
+    return [
+        f"Left out, because {reason}: {', '.join(name for name in left_out if left_out[name] == reason)}"
+        for reason in dict.fromkeys(left_out.values())
+    ]

@@ -10,7 +10,7 @@ from calib.cli import command
 
 def main(arguments: Sequence[str] | None = None) -> int:
     parser = ArgumentParser("calib report", description=__doc__)
-    parser.add_argument("folder", type=Path, metavar="DIR", help="the folder of a fit, a comparison or summarize --out")
+    parser.add_argument("folder", type=Path, metavar="DIR", help="the folder of any command's results but check's")
     return command.run(parser, _report, arguments)
 
 

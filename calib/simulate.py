@@ -22,7 +22,13 @@ def main(arguments: Sequence[str] | None = None) -> int:
         "--like", nargs="+", metavar="FILE", help="for hypergraph: follow the years of these corpus files, or a study's"
     )
     parser.add_argument("--seed", type=int, default=0, metavar="N")
-    parser.add_argument("--out", type=Path, required=True, metavar="FILE", help="a new .csv or .csv.gz file, or NAME.graphml for a file of each network")
+    parser.add_argument(
+        "--out",
+        type=Path,
+        required=True,
+        metavar="FILE",
+        help="a new .csv or .csv.gz file, or NAME.graphml for a file of each network",
+    )
     parser.add_argument("--force", action="store_true", help="replace the file if it holds something else")
     return command.run(parser, _simulate, arguments)
 

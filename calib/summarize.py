@@ -23,7 +23,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
     return command.run(parser, _summarize, arguments)
 
 
-def _summarize(files: list[str], as_json: bool, costly: bool, out: Path | None, networks: Path | None, force: bool) -> str:
+def _summarize(
+    files: list[str], as_json: bool, costly: bool, out: Path | None, networks: Path | None, force: bool
+) -> str:
     from calib.study.loading import expanded, load_study
     from calib.workflows.summarizing import summarize
 

@@ -52,12 +52,18 @@ def grow(model: Model, parameters: Values, size: Size, seed: Seed) -> Corpus:
 
 
 def simulate(
-    model: Model, parameters: Values, size: Size, seed: Seed, names: Sequence[str | Summary] | None = None
+    model: Model,
+    parameters: Values,
+    size: Size,
+    seed: Seed,
+    names: Sequence[str | Summary] | None = None,
+    prefixes: Sequence[int] = (),
 ) -> Outcome:
     """Grow one corpus as `grow` does, and measure it. Safe to call from many threads at once.
 
     Args:
         names: The summaries to give. By default, those of `default_summaries`.
+        prefixes: Also measure the corpus as it was at these numbers of papers. Their summaries come first.
 
     Returns:
         The summaries, and whether the run passed a limit or left one of them undefined.
@@ -65,10 +71,12 @@ def simulate(
     wanted = look_up(default_summaries(model) if names is None else names)
     size = replace(size, citations=any(summary.needs == "citations" for summary in wanted))
     try:
-        found = summarize(grow(model, parameters, size, seed), wanted)
+        corpus = grow(model, parameters, size, seed)
+        stages = [*(corpus.subset(np.arange(corpus.paper_count) < papers) for papers in prefixes), corpus]
+        measured = [summarize(stage, wanted) for stage in stages]
     except LimitError:
-        return Outcome(np.full(len(wanted), np.nan), Status.LIMIT)
-    summaries = np.array([found.get(summary.name, np.nan) for summary in wanted])
+        return Outcome(np.full((len(prefixes) + 1) * len(wanted), np.nan), Status.LIMIT)
+    summaries = np.array([found.get(summary.name, np.nan) for found in measured for summary in wanted])
     return Outcome(summaries, Status.UNDEFINED if np.isnan(summaries).any() else Status.OK)
 
 

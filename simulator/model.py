@@ -193,6 +193,7 @@ class Model:
         presets: Named sets of values.
         check: Raises `ValueError` for values that are valid alone but not together.
         scheduled: Whether it follows the schedule of its size, if that has one.
+        at_last_step: The parameters that rise in proportion to the step of a schedule, and are given for its last.
         default_size: For a run that names none.
         family: Names the default priors, which a model shares with its variants.
         mechanisms: The parts that can be switched off. Their parameters are among the `parameters`.
@@ -208,6 +209,7 @@ class Model:
     presets: Mapping[str, Values] = field(default_factory=dict)
     check: Callable[[Values], None] = lambda values: None
     scheduled: bool = False
+    at_last_step: frozenset[str] = frozenset()
     default_size: Size = Size(papers=10_000)
     family: str = ""
     mechanisms: tuple[Mechanism, ...] = ()

@@ -1,20 +1,15 @@
 """Results as text for the terminal."""
 
-import shutil
 import sys
-import textwrap
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from io import StringIO
-from itertools import accumulate, groupby, zip_longest
+from collections.abc import Iterable, Iterator, Mapping
+from itertools import accumulate, groupby
 from pathlib import Path
 from statistics import mean
 from typing import Any
 
-from rich.console import Console
-from rich.table import Table
-
 from calib.cli.command import show
-from calib.formatting import number
+from calib.cli.layout import LINES, MARKS, labelled, text_table, wrapped
+from calib.formatting import left_out_lines, number
 from calib.inference.diagnostics import DIAGNOSTICS
 from calib.results.finding import Level
 from calib.results.ranking import sensitivities
@@ -23,13 +18,6 @@ from calib.results.schema import Comparison, FitSummary
 from calib.results.verdict import judge
 from calib.results.words.field import findings_of
 from calib.results.words.parameters import parameter_groups, set_aside
-from calib.workflows.planning import left_out_lines
-
-# One screen.
-_LINES, _COLUMNS = 40, 100
-_MARGIN = 12
-# The gravest first.
-_MARKS: dict[Level, str] = {"bad": "Problem", "caution": "Warning", "note": "Note", "good": "Good"}
 
 type Note = tuple[Level, str]
 
@@ -38,9 +26,9 @@ def show_fit(folder: Path, *, tables: bool = False) -> None:
     """The verdict, the findings and the grounds, on one screen unless `tables` asks for every number."""
     fit, analyses = read_fit(folder), read_analyses(folder)
     summary, verdict = fit.summary, judge(fit.summary, analyses)
-    lines = [*_wrapped(f"{summary.study}: the {summary.model} model"), *_wrapped(str(verdict.headline)), ""]
+    lines = [*wrapped(f"{summary.study}: the {summary.model} model"), *wrapped(str(verdict.headline)), ""]
     for topic, sentences in findings_of(fit, analyses, verdict).items():
-        lines += _labelled(topic, *sentences)
+        lines += labelled(topic, *sentences)
     notes: list[Note] = [(found.level, str(found) if tables else found.brief) for found in verdict.grounds]
     notes += [("caution", caution) for caution in summary.cautions]
     _show_screen(lines, notes, folder, _fit_tables(summary) if tables else None)
@@ -48,7 +36,7 @@ def show_fit(folder: Path, *, tables: bool = False) -> None:
 
 def show_comparison(found: Comparison, folder: Path, *, tables: bool = False) -> None:
     title = f"{found.study}: {len(found.models)} models on {len(found.summaries)} summaries"
-    lines = [*_wrapped(title), *_wrapped(found.verdict), "", *_evidence_table(found).splitlines()]
+    lines = [*wrapped(title), *wrapped(found.verdict), "", *_evidence_table(found).splitlines()]
     notes: list[Note] = [("caution", warning) for warning in found.warnings]
     notes += [("note", line) for line in left_out_lines(found.left_out)]
     _show_screen(lines, notes, folder, _comparison_tables(found) if tables else None)
@@ -62,31 +50,20 @@ def show_check(found: Mapping[str, Any], folder: Path) -> None:
 
 def _show_screen(lines: list[str], notes: list[Note], folder: Path, tables: Iterable[str] | None) -> None:
     """The tables come first, so that the findings are what stays on the screen."""
-    room = _LINES - len(lines) - 3 if tables is None else sys.maxsize
+    room = LINES - len(lines) - 3 if tables is None else sys.maxsize
     show("\n".join([*filter(None, tables or ()), *lines, "", *_notes_within(room, notes), f"Results are in {folder}"]))
 
 
 def _notes_within(room: int, notes: list[Note]) -> list[str]:
     """The gravest that fit in so many lines, in their own order, and a line that counts any warnings left out."""
-    blocks = [_labelled(_MARKS[level], text) for level, text in notes]
-    gravest = sorted(range(len(notes)), key=lambda index: list(_MARKS).index(notes[index][0]))
+    blocks = [labelled(MARKS[level], text) for level, text in notes]
+    gravest = sorted(range(len(notes)), key=lambda index: list(MARKS).index(notes[index][0]))
     totals = accumulate(len(blocks[index]) for index in gravest)
     kept = [index for index, total in zip(gravest, totals, strict=True) if total <= room] or gravest[:1]
     lines = [line for index in sorted(kept) for line in blocks[index]]
     if hidden := sum(notes[index][0] in ("bad", "caution") for index in gravest[len(kept) :]):
-        lines += _labelled("", f"The report and --tables give {hidden} more warning{'s' * (hidden > 1)}.")
+        lines += labelled("", f"The report and --tables give {hidden} more warning{'s' * (hidden > 1)}.")
     return lines
-
-
-def _wrapped(text: str, margin: int = 0) -> list[str]:
-    width = min(shutil.get_terminal_size((_COLUMNS, _LINES)).columns, _COLUMNS)
-    return textwrap.wrap(text, max(width - margin, _MARGIN), break_on_hyphens=False, break_long_words=False)
-
-
-def _labelled(label: str, *paragraphs: str) -> list[str]:
-    """The label goes in the margin, a word to a line."""
-    lines = [line for paragraph in "\n".join(paragraphs).splitlines() for line in _wrapped(paragraph, _MARGIN)]
-    return [f"{word:{_MARGIN}}{line}".rstrip() for word, line in zip_longest(label.split(), lines, fillvalue="")]
 
 
 def _show(lines: Iterable[str], warnings: Iterable[str], folder: Path) -> None:
@@ -102,12 +79,12 @@ def _fit_tables(summary: FitSummary) -> Iterator[str]:
             [name, *map(number, (row.q50, row.q05, row.q95, row.hand_tuned)), aside.get(name, row.meaning)]
             for name, row in ((name, summary.parameters[name]) for name in names)
         )
-        yield _table([str(heading), "median", "5%", "95%", "hand-tuned", ""], rows)
+        yield text_table([str(heading), "median", "5%", "95%", "hand-tuned", ""], rows)
     rows = (
         [name, *map(number, (row.observed, row.q50, row.q05, row.q95, summary.hand_tuned_figures.get(name)))]
         for name, row in summary.summaries.items()
     )
-    yield _table(["summary", "observed", "predicted", "5%", "95%", "hand-tuned"], rows)
+    yield text_table(["summary", "observed", "predicted", "5%", "95%", "hand-tuned"], rows)
     found = summary.diagnostics
     briefs = (test.brief.format(found[key]) for key, test in DIAGNOSTICS.items() if found.get(key) is not None)
     verdict = "Converged" if summary.converged else "NOT converged"
@@ -126,7 +103,7 @@ def _evidence_table(found: Comparison) -> str:
         ]
         for name, model in found.models.items()
     )
-    return _table(["model", "log evidence", "log Bayes factor", "probability", "τ", "indicator error"], rows)
+    return text_table(["model", "log evidence", "log Bayes factor", "probability", "τ", "indicator error"], rows)
 
 
 def _comparison_tables(found: Comparison) -> Iterator[str]:
@@ -135,11 +112,11 @@ def _comparison_tables(found: Comparison) -> Iterator[str]:
         for name, model in found.models.items()
         if (check := model.fresh_check)
     )
-    yield _table(["With no emulator", "log evidence", "effective sample size"], rows)
+    yield text_table(["With no emulator", "log evidence", "effective sample size"], rows)
     first, *others = found.models
     for change, cases in groupby(sensitivities(found.models).items(), key=lambda entry: entry[0][0]):
         rows = ([case, *(_estimate(log, 0) for log in factors.values())] for (_, case), factors in cases)
-        yield _table([f"{change} (against {first})", *others], rows)
+        yield text_table([f"{change} (against {first})", *others], rows)
 
 
 def _recovery_lines(found: Mapping[str, Any]) -> Iterator[str]:
@@ -147,7 +124,7 @@ def _recovery_lines(found: Mapping[str, Any]) -> Iterator[str]:
     for name, row in found["parameters"].items():
         shares = [row["identified_share"], *row["coverage"].values()]
         rows.append([name, *(f"{share:.0%}" for share in shares), ", ".join(row["informed_by"])])
-    yield _table(["parameter", "identified", "covered,\nwith error", "covered,\nwithout", "informed by"], rows)
+    yield text_table(["parameter", "identified", "covered,\nwith error", "covered,\nwithout", "informed by"], rows)
     for condition, share in found["coverage"].items():
         identified = found["coverage_of_identified"][condition]
         beside = "" if identified is None else f", and {identified:.1%} for the parameters that are usually identified"
@@ -156,25 +133,12 @@ def _recovery_lines(found: Mapping[str, Any]) -> Iterator[str]:
 
 def _confusion_lines(found: Mapping[str, Any]) -> Iterator[str]:
     rows = ([label, *map(str, wins.values())] for label, wins in found["confusion"].items())
-    yield _table(["true model \\ winner", *found["confusion"]], rows)
+    yield text_table(["true model \\ winner", *found["confusion"]], rows)
     rows = ([label, *(f"{mean(each):.2f}" for each in row.values())] for label, row in found["probabilities"].items())
-    yield _table(["true model \\ mean probability", *found["confusion"]], rows)
+    yield text_table(["true model \\ mean probability", *found["confusion"]], rows)
 
 
 def _estimate(value: float | None, error: float | None) -> str:
     if value is None:
         return "all failed"
     return f"≤ {value:.1f}" if error is None else f"{value:.1f}" + f" ± {error:.1f}" * bool(error)
-
-
-def _table(headers: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
-    """Columns with nothing in them are left out, and a table with no rows is no text."""
-    columns = [column for column in zip(headers, *rows, strict=True) if any(column[1:])]
-    table = Table(box=None, pad_edge=False, collapse_padding=True)
-    for index, (header, *_) in enumerate(columns):
-        table.add_column(header, justify="right" if index else "left", overflow="fold")
-    for row in list(zip(*columns, strict=True))[1:]:
-        table.add_row(*row)
-    text = StringIO()
-    Console(file=text, force_jupyter=False, markup=False, emoji=False, highlight=False).print(table)
-    return text.getvalue() if columns else ""

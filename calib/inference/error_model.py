@@ -12,10 +12,9 @@ from jax import Array
 from jax.scipy.special import ndtr
 
 from calib.inference.normal import Covariance
-from calib.inference.problem import Floats, Problem
+from calib.inference.problem import DEGREES, Floats, Problem
 
 LOWEST_SCALE = 1e-4
-DEGREES = 4
 _HALF_DEGREES = DEGREES / 2
 
 

@@ -25,6 +25,8 @@ _USUAL_DIMENSION = 20
 CHAINS = 4
 DEFAULT_DRAWS = 4096
 REPLICAS = 2
+# Of each Student-t in the model error.
+DEGREES = 4
 
 
 @dataclass(frozen=True)

@@ -9,6 +9,7 @@ from calib.reporting.sections import (
     advantage,
     collaboration,
     comparison,
+    contrast,
     data,
     distributions,
     indicators,
@@ -16,13 +17,17 @@ from calib.reporting.sections import (
     methods,
     parameters,
     posterior,
+    prediction,
 )
+from calib.results.contrast import Contrast
 from calib.results.finding import before_publishing
+from calib.results.prediction import Prediction
 from calib.results.ranking import comparison_findings
 from calib.results.reading import read_account, read_analyses, read_comparison, read_fit
 from calib.results.schema import Analyses, Comparison, Fit, Measured, Predicted
 from calib.results.verdict import corpus_findings, judge
 from calib.results.words.field import findings_of
+from calib.runs.files import read_json
 
 _HOW_TO_READ = (
     "A figure of the data is a plain description, with the model's median and 90% interval, or range, in brackets. "
@@ -35,6 +40,10 @@ def document_of(folder: Path) -> Document:
         raise InputError(f"{folder}: no such folder. Give the folder of a fit, a comparison or calib summarize --out.")
     if (folder / "comparison.json").exists():
         return _of_comparison(read_comparison(folder))
+    if (folder / "contrast.json").exists():
+        return contrast.document(read_json(folder / "contrast.json", Contrast))
+    if (folder / "prediction.json").exists():
+        return prediction.document(read_json(folder / "prediction.json", Prediction))
     if (folder / "check.json").exists():
         raise InputError(f"{folder}: holds a check, which has no report. Its results are check.json and figures/.")
     if (folder / "run.json").exists() or (folder / "summary.json").exists():

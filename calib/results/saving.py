@@ -49,6 +49,7 @@ def result_tree(result: Result) -> DataTree:
             "model": job.model.name,
             "method": job.inference.method,
             "priors": json.dumps(dict(job.prior.texts)),
+            "fixed": json.dumps(dict(job.prior.fixed)),
             "figures": json.dumps(dict(job.observed.figures)),
             "kinds": json.dumps({summary.name: summary.kind for summary in job.summaries}),
             "out_of": json.dumps({summary.name: summary.out_of for summary in job.summaries}),

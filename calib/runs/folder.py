@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass, field, replace
-from pathlib import Path
+from pathlib import Path, PurePath
 from typing import Any, Self
 
 from filelock import FileLock, Timeout
@@ -21,9 +21,11 @@ type RunKey = dict[str, Any]
 
 FORMAT = 2
 _RESULTS = (
-    *("posterior.nc", "figures", "tables", "simulations", "report.html"),
-    *(f"{name}.json" for name in ("summary", "account", "analyses", "comparison", "check")),
+    *("posterior.nc", "figures", "tables", "simulations", "corpora", "report.html"),
+    *(f"{name}.json" for name in ("summary", "account", "analyses", "comparison", "check", "contrast", "prediction")),
 )
+# Entries that only the keys of some commands have.
+_MARKS = "models", "trials", "contrast", "prediction"
 # For the entries of a key that "another ..." does not describe.
 _DIFFERENCES = {
     **dict.fromkeys(["papers", "papers_per_year", "schedule", "observed", "known_error"], "other data"),
@@ -36,6 +38,11 @@ _DIFFERENCES = {
     "fixed": "other fixed values",
     "adjust": "another setting of adjust",
     "trials": "another number of trials",
+    **dict.fromkeys(["contrast", "prediction"], "other data, settings or fits"),
+    "posteriors": "the draws of other fits",
+    "years": "another horizon",
+    "settings": "other values of --set",
+    "draws": "another number of draws",
 }
 
 
@@ -86,6 +93,11 @@ def safe_name(name: str) -> str:
     return re.sub(r"\W+", "-", name.lower()).strip("-")[:60] or "study"
 
 
+def path_from(folder: PurePath, target: PurePath) -> str:
+    """One absolute path as seen from another. None leads from one of Windows's drives to the next."""
+    return (target.relative_to(folder, walk_up=True) if target.anchor == folder.anchor else target).as_posix()
+
+
 def study_folder(study_name: str) -> Path:
     return Path("runs", safe_name(study_name))
 
@@ -116,6 +128,15 @@ def claimed(folder: Path, key: RunKey, budget: int | None) -> Iterator[Manifest]
         ) from error
 
 
+def check_free(folder: Path, key: RunKey) -> None:
+    """Refuse now a folder that `claimed` would refuse, whatever the entries that this key still lacks."""
+    if folder.is_file():
+        raise InputError(f"{folder}: is a file. Choose a folder for --out.")
+    earlier = read_manifest(folder)
+    known = {name: value for name, value in earlier.job.items() if name not in _MARKS} if earlier else {}
+    _manifest_for(folder, known | key, None)
+
+
 def read_manifest(folder: Path) -> Manifest | None:
     path = folder / "run.json"
     if not path.is_file():
@@ -132,7 +153,7 @@ def _manifest_for(folder: Path, key: RunKey, budget: int | None) -> Manifest:
         return Manifest(key, [budget])
     if not earlier:
         raise InputError(f"{folder}: a run would overwrite its '{taken[0]}'. Choose another --out.")
-    if any((name in key) != (name in earlier.job) for name in ("models", "trials")):
+    if any((name in key) != (name in earlier.job) for name in _MARKS):
         raise InputError(f"{folder}: holds the results of another command. Choose another --out.")
     if earlier.job != key:
         differences = listed(list(dict.fromkeys(_differences(earlier.job, key))))

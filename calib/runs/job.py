@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -10,10 +11,12 @@ from calib.inference.problem import Effort, Floats, Problem, affordable_budget
 from calib.study.observed import Observed
 from calib.study.scale import half_step, to_scale
 from calib.study.schema import HandTuned, Inference
-from priors import Prior
 from simulator.model import Model, Schedule, Size
 from simulator.models import MODELS
 from simulator.summaries.catalog import DISTRIBUTIONS, Summary
+
+if TYPE_CHECKING:
+    from priors import Prior
 
 # A summary whose steps are finer than this, on the scale g, is as good as continuous.
 _FINEST_GRAIN = 1e-3

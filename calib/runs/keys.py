@@ -2,7 +2,6 @@
 
 import hashlib
 
-from calib.inference.engines import ENGINES
 from calib.runs.folder import RunKey, fingerprint
 from calib.runs.job import Job
 from simulator.summaries import catalog
@@ -26,6 +25,8 @@ def simulation_key(job: Job) -> RunKey:
 
 def posterior_key(job: Job) -> RunKey:
     """Everything that the posterior depends on, besides the budget."""
+    from calib.inference.engines import ENGINES  # they load JAX, which a prediction from a folder does not need
+
     return {
         **simulation_key(job),
         **job.inference.model_dump(exclude={"budget"}),

@@ -37,21 +37,31 @@ class Resources:
 def resources_for(
     jobs: Sequence[Job], workers: int | None, scheduler: str | None, progress: RunProgress
 ) -> Iterator[Resources]:
-    if workers is not None and workers < 1:
-        raise InputError(f"There must be at least 1 worker, not {workers}.")
-    with ExitStack() as stack:
-        threads = stack.enter_context(executors.threads(workers))
-        for_built_in_code = for_user_code = stack.enter_context(executors.cluster(scheduler)) if scheduler else threads
-        if not scheduler and any(job.has_user_code for job in jobs):
-            for_user_code = stack.enter_context(executors.processes(workers))
+    with workers_for(workers, scheduler, progress, user_code=any(job.has_user_code for job in jobs)) as resources:
         for warning in jobs[0].observed.warnings:
             progress.say(f"Warning: {warning}")
         try:
-            yield Resources(threads, for_built_in_code, for_user_code, progress)
+            yield resources
         except NothingToLearnError as error:
             raise InputError(
                 f"{jobs[0].study_name}: {error}. Simulations fail past the model's limits or when they leave a "
                 "summary undefined: check the priors and fixed values, and that the corpus is not tiny."
             ) from None
+
+
+@contextmanager
+def workers_for(
+    workers: int | None, scheduler: str | None, progress: RunProgress, *, user_code: bool
+) -> Iterator[Resources]:
+    """Only with `user_code` are processes started for it."""
+    if workers is not None and workers < 1:
+        raise InputError(f"There must be at least 1 worker, not {workers}.")
+    with ExitStack() as stack:
+        threads = stack.enter_context(executors.threads(workers))
+        for_built_in_code = for_user_code = stack.enter_context(executors.cluster(scheduler)) if scheduler else threads
+        if not scheduler and user_code:
+            for_user_code = stack.enter_context(executors.processes(workers))
+        try:
+            yield Resources(threads, for_built_in_code, for_user_code, progress)
         except (BrokenExecutor, CancelledError) as error:
             raise InputError(f"The workers stopped ({error}). The same command resumes the run.") from error

@@ -19,7 +19,8 @@ from calib.runs.job import Job
 from calib.runs.keys import simulation_key
 from calib.runs.store import Batch
 from calib.runs.task import Task, run_task
-from simulator.core import Outcome
+from simulator.core import Outcome, Seed
+from simulator.model import Values
 
 BATCH = 50
 # Simulations that wait on the executor at once. More would only cost memory.
@@ -60,8 +61,7 @@ class Simulations:
         self.progress.simulated(len(points) - len(missing), stored=True)
         outcomes = self._outcomes(round_number, points, missing)
         for start in sorted(parts.keys() - batches.keys()):
-            summaries, status = zip(*islice(outcomes, len(parts[start])), strict=True)
-            batches[start] = Batch(parts[start], np.array(summaries), np.array(status, np.int8))
+            batches[start] = batch_of(parts[start], outcomes)
             if self.folder:
                 store.save(self.folder / names[start], batches[start])
         whole = Batch(*map(np.concatenate, zip(*(batches[start] for start in parts), strict=True)))
@@ -73,20 +73,10 @@ class Simulations:
 
     def _outcomes(self, round_number: int, points: Floats, indices: list[int]) -> Iterator[Outcome]:
         task = Task(self.job.model, self.job.size, self.job.summaries)
-        sent = task if isinstance(self.pool, ThreadPoolExecutor) else task.packed()
         settings = self.job.prior.settings(points)
         values = [settings[index] for index in indices]
         seeds = [self.seed(round_number, index) for index in indices]
-        # The base class's own `map`, since Dask's and loky's take no buffer size.
-        outcomes = Executor.map(self.pool, partial(run_task, sent), values, seeds, buffersize=_WAITING)
-        for call in zip(values, seeds, strict=True):
-            try:
-                outcome = next(outcomes)
-            except InputError:
-                run_task(task, *call)  # again here, where the traceback can show the user's source
-                raise
-            self.progress.simulated(1)
-            yield outcome
+        return outcomes_of(task, values, seeds, self.pool, self.progress)
 
     def _name(self, round_number: int, start: int, points: Floats) -> str:
         return f"{round_number:03}-{start:07}-{hashlib.sha256(self._identity + points.tobytes()).hexdigest()[:16]}.npz"
@@ -103,3 +93,26 @@ class Simulations:
                 store.save(self.folder / name, batch)
                 return batch
         return None
+
+
+def outcomes_of(
+    task: Task, values: Sequence[Values], seeds: Sequence[Seed], pool: Executor, progress: RunProgress
+) -> Iterator[Outcome]:
+    """One simulation for each of the values and its seed, in their order."""
+    sent = task if isinstance(pool, ThreadPoolExecutor) else task.packed()
+    # The base class's own `map`, since Dask's and loky's take no buffer size.
+    outcomes = Executor.map(pool, partial(run_task, sent), values, seeds, buffersize=_WAITING)
+    for call in zip(values, seeds, strict=True):
+        try:
+            outcome = next(outcomes)
+        except InputError:
+            run_task(task, *call)  # again here, where the traceback can show the user's source
+            raise
+        progress.simulated(1)
+        yield outcome
+
+
+def batch_of(points: Floats, outcomes: Iterator[Outcome]) -> Batch:
+    """Of the next outcomes, one for each point."""
+    summaries, status = zip(*islice(outcomes, len(points)), strict=True)
+    return Batch(points, np.array(summaries), np.array(status, np.int8))

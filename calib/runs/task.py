@@ -23,6 +23,7 @@ class Task(NamedTuple):
     model: Model
     size: Size
     summaries: tuple[Summary, ...]
+    prefixes: tuple[int, ...] = ()
     summaries_version: int = catalog.VERSION
 
     def packed(self) -> bytes:
@@ -31,9 +32,9 @@ class Task(NamedTuple):
 
 
 def run_task(task: Task | bytes, values: Values, seed: Seed) -> Outcome:
-    model, size, summaries, _ = _unpacked(task) if isinstance(task, bytes) else task
+    model, size, summaries, prefixes, _ = _unpacked(task) if isinstance(task, bytes) else task
     try:
-        return simulate(model, values, size, seed, summaries)
+        return simulate(model, values, size, seed, summaries, prefixes)
     except InputError as error:
         raise InputError(f"{error}\nThe parameters were {dict(values)}.") from error.__cause__
 

@@ -4,9 +4,9 @@ import glob
 import os
 import sys
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Self
 
 import studies
 from calib.errors import InputError
@@ -29,6 +29,11 @@ class LoadedStudy:
     origin: Origin
     folder: Path
     frames: tuple[DataFrame, ...] = ()
+
+    def within(self, first: int, last: int) -> Self:
+        """The same study of these years alone, under a name of its own. Earlier papers become its hidden history."""
+        data = self.study.data.model_copy(update={"years": (first, last)})
+        return replace(self, study=self.study.model_copy(update={"data": data}), name=f"{self.name}, {first}-{last}")
 
     def files(self) -> list[Path]:
         """The corpus files, with each pattern's matches in order of name."""

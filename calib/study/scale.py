@@ -4,11 +4,12 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.special import logit
+from scipy.special import expit, logit
 
 from simulator.summaries.catalog import Summary
 
 _MOST_CORRELATION = 0.999
+_MOST_EXPONENT = 700
 
 
 def to_scale(
@@ -31,6 +32,26 @@ def to_scale(
         else:
             scaled[..., column] = np.log(np.maximum(x, 0) + (0 if summary.kind == "quantile" else 0.5))
     return scaled
+
+
+def from_scale(
+    scaled: NDArray[np.float64], summaries: Sequence[Summary], observed: Mapping[str, float]
+) -> NDArray[np.float64]:
+    """The inverse of `to_scale`. What lies beyond a summary's range goes to the end of it."""
+    values = np.empty_like(scaled)
+    for column, summary in enumerate(summaries):
+        g = scaled[..., column]
+        if summary.kind == "share":
+            things = _things(summary, observed)
+            values[..., column] = np.clip((expit(g) * (things + 1) - 0.5) / things, 0, 1)
+        elif summary.kind == "correlation":
+            values[..., column] = np.tanh(g)
+        elif summary.kind == "real":
+            values[..., column] = np.sinh(np.clip(g, -_MOST_EXPONENT, _MOST_EXPONENT))
+        else:
+            offset = 0 if summary.kind == "quantile" else 0.5
+            values[..., column] = np.maximum(np.exp(np.minimum(g, _MOST_EXPONENT)) - offset, 0)
+    return values
 
 
 def half_step(summary: Summary, observed: Mapping[str, float]) -> float:

@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 
 from calib.errors import InputError, suggestion
-from calib.study.loading import LoadedStudy
+from calib.study.document import Origin
 from calib.study.schema import ModelSettings
 from calib.study.user_code import function_digest, imported, module_digest
 from simulator.corpus import Corpus
@@ -30,10 +30,10 @@ def name_of(choice: ModelChoice) -> str:
     return f"{getattr(choice, '__module__', None) or 'python'}:{getattr(choice, '__name__', 'model')}"
 
 
-def model(choice: ModelChoice, settings: ModelSettings, loaded: LoadedStudy) -> Model:
-    """Its parameters are whatever the study gives priors or values for."""
+def model(choice: ModelChoice, settings: ModelSettings, folder: Path, origin: Origin) -> Model:
+    """Its parameters are whatever the study gives priors or values for. Its module is looked for in `folder`."""
     name = name_of(choice)
-    function, version = _load(choice, loaded) if isinstance(choice, str) else (choice, function_digest(choice))
+    function, version = _load(choice, folder, origin) if isinstance(choice, str) else (choice, function_digest(choice))
     # In a fixed order, because stored simulations are points with one axis for each.
     names = sorted({*settings.priors, *settings.fixed} - {HISTORY.name})
     whole = frozenset(name for name, text in settings.priors.items() if text.strip().startswith("DiscreteUniform"))
@@ -47,9 +47,9 @@ def model(choice: ModelChoice, settings: ModelSettings, loaded: LoadedStudy) -> 
     )
 
 
-def summary(name: str, loaded: LoadedStudy) -> tuple[Summary, str]:
+def summary(name: str, folder: Path, origin: Origin) -> tuple[Summary, str]:
     """The summary and a digest of its code. A plain function may need citations, and may give any real number."""
-    found, digest = _load(name, loaded)
+    found, digest = _load(name, folder, origin)
     given = found if isinstance(found, Summary) else Summary(name, "real", "citations")
     return replace(given, name=name, compute=partial(_measure, name, given.compute or found)), digest
 
@@ -90,13 +90,13 @@ def _blamed(call: str) -> Iterator[None]:
         raise InputError(f"{call} failed:\n{''.join(lines)}".rstrip()) from error
 
 
-def _load(reference: str, loaded: LoadedStudy) -> tuple[Any, str]:
+def _load(reference: str, folder: Path, origin: Origin) -> tuple[Any, str]:
     """What the name refers to, and a digest of its code."""
     module_name, _, name = reference.partition(":")
-    with _blamed(f"Importing {module_name} from {loaded.folder.resolve()} or from the installed packages"):
-        module = imported(module_name, loaded.folder)
+    with _blamed(f"Importing {module_name} from {folder.resolve()} or from the installed packages"):
+        module = imported(module_name, folder)
     found = getattr(module, name, None)
     if not (callable(found) or isinstance(found, Summary)):
         known = [key for key, value in vars(module).items() if callable(value) and not key.startswith("_")]
-        raise loaded.origin.error((), f"{module_name} has no function '{name}'. {suggestion(name, known)}")
+        raise origin.error((), f"{module_name} has no function '{name}'. {suggestion(name, known)}")
     return found, module_digest(module)

@@ -1,7 +1,7 @@
 """From a study to Bayes factors."""
 
 from collections.abc import Callable, Sequence
-from pathlib import Path, PurePath
+from pathlib import Path
 
 import numpy as np
 
@@ -15,14 +15,14 @@ from calib.results.reading import read_analyses
 from calib.results.saving import versions
 from calib.results.schema import Comparison, ModelEvidence
 from calib.runs.files import write_json
-from calib.runs.folder import claimed, default_folder, read_manifest, safe_name
+from calib.runs.folder import claimed, default_folder, path_from, safe_name
 from calib.runs.job import Job
 from calib.runs.keys import posterior_key
 from calib.runs.resources import Resources, resources_for
 from calib.runs.simulations import RunProgress
 from calib.study.loading import LoadedStudy
 from calib.study.user_functions import ModelChoice
-from calib.workflows.fitting import finished_fit, folder_for
+from calib.workflows.fitting import finished_fit, home_of
 from calib.workflows.options import Options
 from calib.workflows.planning import labelled, plan_jobs
 from calib.workflows.weighing import weigh
@@ -54,7 +54,7 @@ def compare(
             rows, tolerance = _by_abc(jobs, folder, resources)
         else:
             for label, job in jobs.items():
-                home = _home_of(job, folder / safe_name(label), inside=bool(options.out))
+                home = home_of(job, folder / safe_name(label), inside=bool(options.out))
                 rows[label] = _by_emulator(job, loaded, home, folder, resources)
         comparison = Comparison(
             study=loaded.name,
@@ -84,17 +84,6 @@ def plan_comparison(
     if not models and _FOR_DATED not in listed and len(jobs[0].observed.papers_per_year) < 2:
         jobs = [job for job in jobs if job.model.name != _FOR_DATED]
     return jobs, left_out
-
-
-def path_from(folder: PurePath, target: PurePath) -> str:
-    """One absolute path as seen from another. None leads from one of Windows's drives to the next."""
-    return (target.relative_to(folder, walk_up=True) if target.anchor == folder.anchor else target).as_posix()
-
-
-def _home_of(job: Job, subfolder: Path, *, inside: bool) -> Path:
-    """A fit goes where `calib fit` would put it, or `inside` the comparison's folder unless it is made already."""
-    usual = folder_for(job)
-    return subfolder if subfolder.exists() or inside and not read_manifest(usual) else usual
 
 
 def _by_emulator(job: Job, loaded: LoadedStudy, home: Path, folder: Path, resources: Resources) -> ModelEvidence:

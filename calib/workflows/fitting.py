@@ -10,6 +10,7 @@ import numpy as np
 from xarray import DataTree
 
 from calib.errors import InputError
+from calib.formatting import left_out_lines
 from calib.inference.engines import ENGINES
 from calib.inference.problem import Run
 from calib.reporting.page import write_report
@@ -18,17 +19,18 @@ from calib.results.result import Result, result_of
 from calib.results.saving import save_analyses, save_result
 from calib.results.schema import FitSummary
 from calib.runs.files import read_json
-from calib.runs.folder import claimed, default_folder
+from calib.runs.folder import claimed, default_folder, read_manifest
 from calib.runs.job import Job
 from calib.runs.keys import inputs_digest, posterior_key
 from calib.runs.resources import Resources, resources_for
 from calib.runs.simulations import RunProgress, Simulations
+from calib.runs.source import save_source
 from calib.runs.tree import read_tree
 from calib.study.loading import LoadedStudy
 from calib.study.user_functions import ModelChoice
 from calib.workflows.analyses import analyses_of
 from calib.workflows.options import Options
-from calib.workflows.planning import left_out_lines, plan_jobs
+from calib.workflows.planning import plan_jobs
 from simulator.core import Status, grow
 from simulator.corpus import Corpus
 
@@ -59,10 +61,17 @@ def folder_for(job: Job) -> Path:
     return default_folder(job.study_name, label, posterior_key(job), job.inference.budget)
 
 
+def home_of(job: Job, subfolder: Path, *, inside: bool) -> Path:
+    """A fit goes where `calib fit` would put it, or `inside` another command's folder unless it is made already."""
+    usual = folder_for(job)
+    return subfolder if subfolder.exists() or inside and not read_manifest(usual) else usual
+
+
 def finished_fit(job: Job, loaded: LoadedStudy, folder: Path, resources: Resources) -> FinishedFit:
     """The fit, after doing whatever its folder still lacks."""
     say, inputs = resources.progress.say, inputs_digest(job)
     with claimed(folder, posterior_key(job), job.inference.budget) as manifest:
+        save_source(folder, loaded.folder if job.has_user_code else None, job.size.schedule)
         if manifest.finished and manifest.inputs == inputs and (folder / "report.html").exists():
             with suppress(InputError):  # a missing or damaged result is made again from the simulations
                 saved = _read(folder)

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from calib.inference.engines import ENGINES
 from calib.inference.problem import MAX_BUDGET, MIN_BUDGET
 from calib.study.document import Origin, Place
 from calib.study.loading import expanded
@@ -35,6 +34,8 @@ class Options:
 
 def overridden(settings: Inference, overrides: Mapping[str, Any], origin: Origin, place: Place = ()) -> Inference:
     """The settings with those overrides that are not None, checked against what the engines take."""
+    from calib.inference.engines import ENGINES  # they load JAX, which a prediction from a folder does not need
+
     given = {key: value for key, value in overrides.items() if value is not None}
     settings = validated(Inference, settings.model_dump() | given, origin)
     check_name(settings.method, ENGINES, "method", (*place, "method"), origin)

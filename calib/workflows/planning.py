@@ -51,7 +51,7 @@ def plan_jobs(
     wanted = [SUMMARIES[name] for name in names if ":" not in name]
     user_code = {}
     for name in dict.fromkeys(name for name in study.summaries.add if ":" in name):
-        summary, user_code[name] = user_functions.summary(name, loaded)
+        summary, user_code[name] = user_functions.summary(name, loaded.folder, origin)
         wanted.append(summary)
 
     observed = observe(loaded, say, wanted)
@@ -81,13 +81,6 @@ def check_settings(loaded: LoadedStudy) -> None:
         _prior(MODELS[name], models[name], origin, MODELS[name].outputs, None)
 
 
-def left_out_lines(left_out: Mapping[str, str]) -> list[str]:
-    return [
-        f"Left out, because {reason}: {', '.join(name for name in left_out if left_out[name] == reason)}"
-        for reason in dict.fromkeys(left_out.values())
-    ]
-
-
 def labelled(jobs: Sequence[Job]) -> dict[str, Job]:
     """A model that is named again is fitted again from the next seed, which shows how far chance alone goes."""
     found: dict[str, Job] = {}
@@ -103,7 +96,7 @@ def _model(loaded: LoadedStudy, choice: ModelChoice, priors: Mapping[str, str]) 
     settings = loaded.study.models.get(name, ModelSettings())
     settings = settings.model_copy(update={"priors": settings.priors | dict(priors)})
     if ":" in name:
-        return user_functions.model(choice, settings, loaded), settings
+        return user_functions.model(choice, settings, loaded.folder, loaded.origin), settings
     check_name(name, MODELS, "model", ("model",), OPTIONS)
     if not settings.citations:
         raise loaded.origin.error(("models", name, "citations"), "this setting is for models of your own.")

@@ -18,7 +18,13 @@ _OF_A_RUN = ("run.json", "summary.json", "comparison.json")
 
 
 def summarize(
-    loaded: LoadedStudy, out: Path | None, say: Callable[[str], None], *, networks: Path | None, costly: bool, force: bool
+    loaded: LoadedStudy,
+    out: Path | None,
+    say: Callable[[str], None],
+    *,
+    networks: Path | None,
+    costly: bool,
+    force: bool,
 ) -> dict[str, float]:
     if out:
         _check_free(out, force)

@@ -23,7 +23,7 @@ _GROUPS = {
     },
     "hypergraph": {"Cumulative advantage": ("alpha", "beta", "gamma"), "How teams form": ("pool", "rewiring")},
 }
-_NORMALISERS = "team_c", "refs_c"
+NORMALISERS = "team_c", "refs_c"
 
 
 def parameter_groups(summary: FitSummary) -> dict[str, str]:
@@ -46,7 +46,7 @@ def set_aside(summary: FitSummary) -> dict[str, str]:
     for name, row in rows.items():
         if name in doubtful:
             reasons[name] = f"its mechanism is {doubtful[name]}"
-        elif name in _NORMALISERS and not row.prior:
+        elif name in NORMALISERS and not row.prior:
             reasons[name] = "only a normaliser"
         elif not row.identified and name != ERROR_SCALE:
             reasons[name] = "the data do not tell"

@@ -19,5 +19,6 @@ HYPERGRAPH = Model(
     outputs=frozenset({"authors"}),
     inputs=frozenset({"team_size"}),
     scheduled=True,
+    at_last_step=frozenset({"rewiring"}),
     default_size=Size(steps=STEPS),
 )

@@ -9,8 +9,9 @@ import simulator
 from calib.__main__ import main
 from calib.data.write import write_table
 from calib.runs import task
+from calib.runs.folder import path_from
 from calib.study.loading import load_study
-from calib.workflows.comparing import path_from, plan_comparison
+from calib.workflows.comparing import plan_comparison
 from calib.workflows.options import Options
 from calib.workflows.planning import labelled, plan_jobs
 
