@@ -24,6 +24,8 @@ QUICK = ["--budget", "200", "--method", "abc-smc"]
 LITTLE = {
     "fit": QUICK,
     "compare": QUICK,
+    "contrast": QUICK,
+    "predict": [*QUICK, "--draws", "20"],
     "check": ["--budget", "200", "--trials", "2"],
     "simulate": ["--papers", "500"],
 }
@@ -58,7 +60,10 @@ def little_effort(monkeypatch):
 def run_command(line):
     name, *words = shlex.split(re.sub(r"^(python -m calib\.|calib )", "", line))
     words = [path for word in words for path in sorted(glob.glob(word)) or [word]]  # noqa: PTH207
-    assert main([name, *words, *LITTLE.get(name, [])]) == 0, line
+    with pytest.MonkeyPatch.context() as patch:
+        if name in ("contrast", "predict"):  # the fits that they make would only draw more reports of the same kind
+            patch.setattr("calib.workflows.fitting._report", lambda *_: None)
+        assert main([name, *words, *LITTLE.get(name, [])]) == 0, line
 
 
 @pytest.mark.slow

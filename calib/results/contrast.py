@@ -25,13 +25,17 @@ class Side(Saved):
 
 
 class Contrasted(Difference):
-    """B less A, beside each one's own interval. `identified` says whether the data tell it on both sides."""
+    """B less A, beside each one's own interval. `identified` says whether the data tell it on both sides.
+
+    The `prior` is A's.
+    """
 
     a: Interval
     b: Interval
     identified: bool
     symbol: str = ""
     meaning: str = ""
+    prior: str | None = None
 
 
 class Contrast(Saved):
@@ -67,6 +71,7 @@ def contrasted(a: Fit, b: Fit) -> tuple[dict[str, Contrasted], dict[str, str]]:
                 identified=first.identified and second.identified,
                 symbol=first.symbol,
                 meaning=first.meaning,
+                prior=first.prior,
             )
     return rows, left_out
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Annotated, Self
+from typing import Annotated, Any, Self
 
 import numpy as np
 from pydantic import Field
@@ -15,8 +15,10 @@ from calib.results.schema import Saved
 from calib.study.scale import from_scale, to_scale
 from simulator.summaries.catalog import Kind, Summary
 
-# Left out of the file where it does not apply.
-type IfAny[Value] = Annotated[Value | None, Field(exclude_if=lambda value: value is None)]
+
+def _if_any() -> Any:
+    """A field that is left out of the file where it does not apply."""
+    return Field(default=None, exclude_if=lambda value: value is None)
 
 
 class PredictedValue(Interval):
@@ -28,12 +30,12 @@ class PredictedValue(Interval):
 
     now: float
     kind: Kind
-    out_of: IfAny[str] = None
-    unchanged: IfAny[Interval] = None
-    effect: IfAny[Difference] = None
-    observed: IfAny[float] = None
-    naive: IfAny[float] = None
-    naive_by_papers: IfAny[float] = None
+    out_of: str | None = _if_any()
+    unchanged: Interval | None = _if_any()
+    effect: Difference | None = _if_any()
+    observed: float | None = _if_any()
+    naive: float | None = _if_any()
+    naive_by_papers: float | None = _if_any()
 
 
 class Score(Saved):
@@ -60,7 +62,7 @@ class Prediction(Saved):
     years: dict[int, int] = {}
     settings: dict[str, float] = {}
     summaries: Annotated[dict[str, PredictedValue], Field(min_length=1)]
-    backtest: IfAny[Score] = None
+    backtest: Score | None = _if_any()
     warnings: list[str] = []
 
     def changes(self, values: Iterable[float | None]) -> Floats:

@@ -231,7 +231,7 @@ def test_a_study_with_a_bad_prior_is_not_shared(home, tmp_path, capsys):
     assert "reaches outside" in capsys.readouterr().err
 
 
-@pytest.mark.parametrize("module", ["calib", "calib.fit", "calib.compare", "calib.check"])
+@pytest.mark.parametrize("module", ["calib", "calib.fit", "calib.compare", "calib.check", "calib.predict"])
 def test_help_loads_no_heavy_library(module):
     done = subprocess.run([sys.executable, "-X", "importtime", "-m", module, "--help"], capture_output=True, text=True)
     assert done.stdout.startswith("usage: calib")

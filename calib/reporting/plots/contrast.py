@@ -12,7 +12,7 @@ from calib.reporting.plots.layout import BLUE, ORANGE, WIDTH, log_ticks, margins
 from calib.results.contrast import Contrast, Contrasted
 
 _COLUMNS = 3
-_LOG_BEYOND = 30
+_LOG_BEYOND = 10
 
 
 def side_by_side(found: Contrast) -> Figure:
@@ -34,7 +34,7 @@ def _panel(axes: Axes, name: str, row: Contrasted) -> None:
             [side.q05, side.q50, side.q95], [height] * 3, color=colour, marker=marker, markevery=[1], markersize=4.5
         )
     low, high = min(row.a.q05, row.b.q05), max(row.a.q95, row.b.q95)
-    if low > 0 and high > _LOG_BEYOND * low:
+    if (row.prior or "").startswith("Log") and low > 0 and high > _LOG_BEYOND * low:
         axes.set_xscale("log")
         axes.xaxis.set_major_locator(FixedLocator(log_ticks(low, high, most=4)))
         axes.xaxis.set_minor_locator(NullLocator())
@@ -47,7 +47,7 @@ def _panel(axes: Axes, name: str, row: Contrasted) -> None:
     ink, weight = "black" if row.identified or row.differs else "0.45", "bold" if row.differs else "normal"
     place = {"xycoords": "axes fraction", "textcoords": "offset points", "color": ink, "annotation_clip": False}
     axes.annotate(shortened(name, 34), (0, 1), (0, 13), weight=weight, **place)
-    axes.annotate(textwrap.shorten(row.meaning, 56, placeholder="…"), (0, 1), (0, 3.5), fontsize=7, **place)
+    axes.annotate(textwrap.shorten(row.meaning, 50, placeholder="…"), (0, 1), (0, 3.5), fontsize=7, **place)
     middle, lowest, highest = rounded(row.q50, row.q05, row.q95)
     difference = f"B − A = {middle} ({lowest} to {highest})".replace("-", "−")
     sign = ">" if row.probability_greater >= row.probability_less else "<"
