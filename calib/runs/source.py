@@ -19,7 +19,8 @@ def save_source(folder: Path, code: Path | None, schedule: Schedule | None) -> N
     """`code` is the folder of the user's own model or summaries. A fit that has neither of the two needs no file."""
     if code or schedule:
         columns = {part.name: getattr(schedule, part.name).tolist() for part in fields(schedule)} if schedule else None
-        write_json(folder / "source.json", _Source(code and path_from(folder.resolve(), code.resolve()), columns))
+        path = path_from(folder.resolve(), code.resolve()) if code else None
+        write_json(folder / "source.json", _Source(path, columns))
 
 
 def code_folder(folder: Path) -> Path:

@@ -13,6 +13,7 @@ from calib.study.observed import observe
 from calib.workflows.horizon import RECENT_YEARS, Horizon
 from calib.workflows.periods import dated_study
 from calib.workflows.subjects import SavedFit
+from simulator.summaries.catalog import SUMMARIES
 
 
 @dataclass(frozen=True)
@@ -49,7 +50,7 @@ class Backtest:
     def columns(self, today: Today) -> dict[str, dict[str, float]]:
         """The `observed` value and the two naive forecasts of each summary that the later corpus defines."""
         start = max(self.year - RECENT_YEARS, min(self.papers_per_year))
-        wanted = ["citation.nodes", *today.summaries]
+        wanted = [SUMMARIES["citation.nodes"], *today.summaries]
         past, later = (observe(self.until(year), lambda _: None, wanted) for year in (start, self.last))
         ahead = {
             "naive": (self.last - self.year) / (self.year - start),

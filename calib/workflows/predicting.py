@@ -172,8 +172,8 @@ def _prediction(plan: _Plan, fit: Fit, runs: list[Floats], scales: Floats, path:
         draws=len(scales),
         papers=setup.papers,
         further_papers=plan.horizon.papers,
-        years=plan.horizon.years,
-        settings=plan.question.settings,
+        years=dict(plan.horizon.years),
+        settings=dict(plan.question.settings),
         summaries=rows,
         warnings=[*doubts_about(fit, plan.subject.name), *_doubts(plan), *failures(today, runs)],
     )

@@ -2,6 +2,7 @@
 
 import math
 import textwrap
+from functools import partial
 
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
@@ -45,11 +46,11 @@ def _panel(axes: Axes, name: str, row: Contrasted) -> None:
     axes.spines["left"].set_visible(False)
 
     ink, weight = "black" if row.identified or row.differs else "0.45", "bold" if row.differs else "normal"
-    place = {"xycoords": "axes fraction", "textcoords": "offset points", "color": ink, "annotation_clip": False}
-    axes.annotate(shortened(name, 34), (0, 1), (0, 13), weight=weight, **place)
-    axes.annotate(textwrap.shorten(row.meaning, 50, placeholder="…"), (0, 1), (0, 3.5), fontsize=7, **place)
+    write = partial(axes.annotate, xycoords="axes fraction", textcoords="offset points", color=ink)
+    write(shortened(name, 34), (0, 1), (0, 13), weight=weight)
+    write(textwrap.shorten(row.meaning, 50, placeholder="…"), (0, 1), (0, 3.5), fontsize=7)
     middle, lowest, highest = rounded(row.q50, row.q05, row.q95)
     difference = f"B − A = {middle} ({lowest} to {highest})".replace("-", "−")
     sign = ">" if row.probability_greater >= row.probability_less else "<"
     chance = max(row.probability_greater, row.probability_less)
-    axes.annotate(f"{difference}, P({sign} 0) = {chance:.2f}", (0, 0), (0, -25), fontsize=7, **place)
+    write(f"{difference}, P({sign} 0) = {chance:.2f}", (0, 0), (0, -25), fontsize=7)

@@ -43,6 +43,6 @@ def _intervals(
     axes: Axes, found: Prediction, rows: Sequence[Interval | None], shift: float, colour: str, label: str
 ) -> None:
     places = np.arange(len(rows)) + shift
-    low, median, high = (found.changes(row and getattr(row, key) for row in rows) for key in ("q05", "q50", "q95"))
+    low, median, high = (found.changes(getattr(row, key, None) for row in rows) for key in ("q05", "q50", "q95"))
     axes.hlines(places, low, high, color=colour, linewidth=1.4)
     axes.plot(median, places, "o", color=colour, markersize=3.5, label=label)

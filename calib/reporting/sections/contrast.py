@@ -1,11 +1,12 @@
 """The report of a contrast."""
 
+from collections.abc import Iterable
 from functools import partial
 
 from calib.formatting import left_out_lines
-from calib.reporting.document import Decimal, Document, LinkList, Picture, Section, Table, Text
+from calib.reporting.document import Cell, Document, LinkList, Picture, Section, Table, Text, decimals
 from calib.reporting.plots.contrast import side_by_side
-from calib.results.contrast import Contrast
+from calib.results.contrast import Contrast, Contrasted
 from calib.results.finding import Finding, before_publishing
 from calib.results.words.contrast import RULE, findings, remark, subtitle
 
@@ -28,9 +29,11 @@ def document(found: Contrast) -> Document:
 
 
 def _table(found: Contrast) -> Table | None:
-    rows = (
-        [name, row.meaning, row.a.q50, row.b.q50, row.q50, row.q05, row.q95]
-        + [Decimal(row.probability_greater), Decimal(row.probability_less), remark(row)]
+    def chances(row: Contrasted) -> list[Cell]:
+        return decimals(row.probability_greater, row.probability_less)
+
+    rows: Iterable[list[Cell]] = (
+        [name, row.meaning, row.a.q50, row.b.q50, row.q50, row.q05, row.q95, *chances(row), remark(row)]
         for name, row in found.parameters.items()
     )
     headers = ["quantity", "meaning", "A", "B", "B − A", "5%", "95%", "P(B > A)", "P(B < A)", "remark"]

@@ -31,11 +31,11 @@ def columns(found: Prediction) -> dict[str, list[float | None]]:
     rows = list(found.summaries.values())
     table: dict[str, list[float | None]] = {
         "now": [row.now for row in rows],
-        "unchanged": [row.unchanged and row.unchanged.q50 for row in rows],
+        "unchanged": [row.unchanged.q50 if row.unchanged else None for row in rows],
         "what-if" if found.settings else "median": [row.q50 for row in rows],
         "5%": [row.q05 for row in rows],
         "95%": [row.q95 for row in rows],
-        "P(higher)": [row.effect and row.effect.probability_greater for row in rows],
+        "P(higher)": [row.effect.probability_greater if row.effect else None for row in rows],
         "observed": [row.observed for row in rows],
         "naive": [row.naive for row in rows],
     }
@@ -68,7 +68,7 @@ def _backtest(score: Score) -> list[str]:
 
 def _what_if(found: Prediction) -> list[str]:
     rows = found.summaries
-    unchanged = found.changes(row.unchanged and row.unchanged.q50 for row in rows.values())
+    unchanged = found.changes(row.unchanged.q50 if row.unchanged else None for row in rows.values())
     sizes = dict(zip(rows, np.abs(found.changes(row.q50 for row in rows.values()) - unchanged), strict=True))
     moved = {name: row.effect for name, row in rows.items() if row.effect and row.effect.differs}
     sentences = [f"Had these values always held, {len(moved)} of the {len(rows)} summaries would clearly differ."]
