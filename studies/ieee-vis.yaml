@@ -64,6 +64,8 @@ data:
       references_per_paper.q75: 8.567073170731707
       references_per_paper.q90: 12.852459016393443
       references_per_paper.q99: 22.64166666666665
+      trend.authorships: 0.590713502224971
+      trend.references: 0.7748358390872664
     papers_per_year:
       1990: 53
       1991: 57

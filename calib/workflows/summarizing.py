@@ -11,7 +11,7 @@ from calib.formatting import listed
 from calib.study.loading import LoadedStudy
 from calib.study.observed import Observed, observe
 from calib.study.sharing import shared_study
-from simulator.summaries.catalog import DEFAULT_SUMMARIES, SUMMARIES
+from simulator.summaries.catalog import DEFAULT_SUMMARIES, SUMMARIES, TRENDS
 
 _BESIDE_THE_ANALYSES = ("report.html", "figures", "tables", "account.json")
 _OF_A_RUN = ("run.json", "summary.json", "comparison.json")
@@ -33,7 +33,7 @@ def summarize(
     if networks and loaded.study.data.published:
         raise loaded.origin.error((), "this study has published figures but no records, so it has no networks.")
     added = loaded.study.summaries.add
-    wanted = {*DEFAULT_SUMMARIES, *added}
+    wanted = {*DEFAULT_SUMMARIES, *TRENDS, *added}
     observed = observe(loaded, say, [name for name in SUMMARIES if name in wanted or costly and SUMMARIES[name].costly])
     for name in (name for name in added if name not in SUMMARIES):
         say(f"Warning: {name} is a summary of your own, and is left out. Only a fit of the records can use it.")

@@ -110,6 +110,9 @@ SUMMARIES = MappingProxyType(
 
 DEFAULT_SUMMARIES = tuple(name for name, summary in SUMMARIES.items() if not (summary.costly or summary.optional))
 
+# Fitted only by models with trends. Whoever shares a corpus's summaries must give these too.
+TRENDS = tuple(name for name in SUMMARIES if name.startswith("trend."))
+
 
 def look_up(summaries: Iterable[str | Summary]) -> list[Summary]:
     """Names from the catalogue, among summaries of the user's own."""

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from simulator.corpus import Corpus
 from simulator.kernels.lists import count_items, owners_of
-from simulator.summaries.catalog import DEFAULT_SUMMARIES, Summary, look_up
+from simulator.summaries.catalog import DEFAULT_SUMMARIES, TRENDS, Summary, look_up
 from simulator.summaries.circles import circles_of
 from simulator.summaries.citation import citation_summaries
 from simulator.summaries.coauthor import coauthor_summaries
@@ -45,9 +45,9 @@ def summarize(corpus: Corpus, names: Iterable[str | Summary] = DEFAULT_SUMMARIES
             found |= dated_summaries(corpus.years, corpus.references.lengths(), citations)
     for name, values in distributions(corpus, circles, citations).items():
         found |= quantile_summaries(name, histogram(values))
-    if any(summary.name.startswith("trend.") for summary in wanted):
+    if any(summary.name in TRENDS for summary in wanted):
         found |= trend_summaries(corpus)
-    optional = [summary.name for summary in wanted if summary.optional and not summary.name.startswith("trend.")]
+    optional = [summary.name for summary in wanted if summary.optional and summary.name not in TRENDS]
     if optional:
         found |= _optional_summaries(corpus, optional)
     found |= {summary.name: costly_summary(corpus, summary.name) for summary in wanted if summary.costly}

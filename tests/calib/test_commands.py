@@ -176,13 +176,14 @@ def test_summarize_reads_back_what_simulate_wrote(home, capsys):
     assert json.loads(capsys.readouterr().out) == pytest.approx(expected, rel=1e-12)
 
 
-def test_a_shared_study_is_the_same_job_without_the_records(home, tmp_path):
+@pytest.mark.parametrize("model", ["geometric", "geometric-extended"])
+def test_a_shared_study_is_the_same_job_without_the_records(model, home, tmp_path):
     (tmp_path / "window.yaml").write_text(
         f"data: {{files: '{home}/corpus.csv', years: [10, 99]}}\ninference: {{seed: 4}}"
     )
     assert run("summarize", tmp_path / "window.yaml", "--out", tmp_path / "shared") == 0
     original, shared = (
-        posterior_key(plan_jobs(load_study([path]), [], {}, print)[0][0])
+        posterior_key(plan_jobs(load_study([path]), [model], {}, print)[0][0])
         for path in (tmp_path / "window.yaml", tmp_path / "shared" / "study.yaml")
     )
     assert original["fixed"]["history"] > 0
