@@ -21,7 +21,7 @@ PATTERNS += ("pairs.new_new", "pairs.new_old", "pairs.old_first", "pairs.old_aga
 
 def report(study: str, model: str) -> None:
     fit = measured_fit(study, 0, model)
-    print(f"{model}: τ {fit['error_scale']:.3f}", describe(fit))
+    print(f"{model}: τ {fit['parameters']['error_scale']['q50']:.3f}", describe(fit))
     for name in fit["summaries"].keys() & AGES:
         print(f"    {name}: {fit['summaries'][name]['observed']:.3g}, fitted {fit['summaries'][name]['q50']:.3g}")
     analyses = read_analyses(folder_of(study, 0, model))
