@@ -14,7 +14,7 @@ from calib.results.identification import EDGE, PRESSING_SHARE
 from calib.results.result import Result
 from calib.results.schema import ERROR_SCALE, Mode
 from priors.notation import bounds
-from priors.switch import Switch
+from priors.switch import CHANCE_OFF, Switch
 from simulator.core import Status
 
 _LIMIT_SHARE = 0.01
@@ -64,7 +64,8 @@ def _bounds(result: Result) -> list[str]:
         unit, parameter = result.posterior.points[:, :, axis], prior.model.settable()[name]
         is_switch = isinstance(distribution, Switch)
         strength = distribution.strength if is_switch else distribution
-        # The lower end of a switch is off, which is an answer and no bound.
+        # The lower end of a switch is off, which is an answer and no bound. Its strength has only the upper half.
+        unit = (unit - CHANCE_OFF) / (1 - CHANCE_OFF) if is_switch else unit
         sides = ("lower", (unit < EDGE) & (not is_switch), parameter.low), ("upper", unit > 1 - EDGE, parameter.high)
         for (side, near, limit), bound in zip(sides, bounds(strength), strict=True):
             if near.mean() > PRESSING_SHARE and np.isfinite(bound):

@@ -29,8 +29,6 @@ _FORMATS: dict[str, dict] = {"png": {"dpi": 160}, "pdf": {"metadata": {"Creation
 def rendered(draw: Callable[[], Figure]) -> dict[str, bytes]:
     """The figure as a `png` and as a vector `pdf`."""
     with style.context(["default", _STYLE]), pyplot.ioff(), warnings.catch_warnings():
-        # Meant for ArviZ's developers: arviz-plots 1.3 calls a method that xarray has renamed.
-        warnings.filterwarnings("ignore", "Dataset.to_array is deprecated", FutureWarning)
         # A plot shows only some of the draws. The verdict has the effective size of them all.
         warnings.filterwarnings("ignore", "At least one parameter has an ESS below", UserWarning)
         # A user's name in a script that the font lacks is drawn as boxes. The tables have it in full.

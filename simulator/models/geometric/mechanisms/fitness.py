@@ -12,7 +12,7 @@ FITNESS = Mechanism(
     Parameter("fitness", "σ", "standard deviation of the log of a paper's fitness", 0.7, high=10, affects="citations"),
     prior="HalfNormal(1)",
     meaning="papers differ in fitness",
-    template="the fittest tenth of papers have at least {} times the median paper's pull",
+    template="a paper fitter than nine in ten has {} times the median paper's pull",
     size=lambda spread: math.exp(ndtri(0.9) * spread),
     mends=("citations_per_paper.q99",),
 )
