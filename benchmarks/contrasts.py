@@ -1,9 +1,9 @@
 """Does a contrast raise false alarms, and does it find real differences? On corpora of the geometric model.
 
-python -m benchmarks.contrasts [--fits 7] [--runs 20] [--kinds KIND ...] [--papers 8000] [--budget N] [--method M]
+python -m benchmarks.contrasts [--fits 7] [--changed 3] [--runs 20] [--kinds KIND ...] [--papers 8000] [--budget N]
 
-Each setting gets so many --fits, each of its own corpus and from its own seed. Every two of them make a pair: 7 fits
-give 21 pairs within a setting and 49 between two. Such pairs share fits, so they are worth less than as many
+The baseline gets so many --fits and each other setting so many --changed, each of its own corpus and from its own seed.
+By default that gives 21 pairs of each kind. Such pairs share fits, so they are worth less than as many
 independent ones, and the figure on pairs that share none is given beside them. Periods are the halves of so many --runs
 of twice the size, and only the halves of one run make a pair. Finished fits are kept under runs/benchmarks and not run
 again; delete them to measure afresh.
@@ -40,7 +40,7 @@ DECADES = (2000, 2009), (2010, 2019)
 
 def fit_of(kind: str, number: int, options: argparse.Namespace, decade: int = 0) -> Fit:
     """Of corpus `number` of this kind, read from a table as a user's is, but with no report."""
-    folder = RUNS / "contrasts" / "-".join(map(str, filter(None, [options.papers, options.method, options.budget])))
+    folder = RUNS / "contrasts" / "-".join(map(str, filter(None, [options.papers, options.budget])))
     name, seed = f"{kind}-{number}-{decade}", 10_000 * KINDS.index(kind) + 2 * number
 
     def measure() -> dict:
@@ -48,7 +48,7 @@ def fit_of(kind: str, number: int, options: argparse.Namespace, decade: int = 0)
         size = simulator.Size(sum(count for _, count in years), years=years)
         table = folder / f"{kind}-{number}.csv.gz"
         write_table(simulator.grow(MODEL, SETTINGS.get(kind, SETTINGS["same"]), size, (2017, seed)), table)
-        settings = {"method": options.method, "budget": options.budget, "seed": seed + decade}
+        settings = {"budget": options.budget, "seed": seed + decade}
         (job,), _ = plan_jobs(load_study(table).within(*DECADES[decade]), [], settings, lambda _: None)
         result = fitted(job, folder=folder / name)
         draws = {quantity: values.tolist() for quantity, values in result.draws.items()}
@@ -72,10 +72,10 @@ def flagged(pairs, quantity: str | None) -> str:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--fits", type=int, default=7)
+    parser.add_argument("--changed", type=int, default=3)
     parser.add_argument("--runs", type=int, default=20)
     parser.add_argument("--kinds", nargs="+", choices=KINDS, default=KINDS)
     parser.add_argument("--papers", type=int, default=8000)
-    parser.add_argument("--method")
     parser.add_argument("--budget", type=int)
     options = parser.parse_args()
     if options.fits < 2 or options.runs < 1:
@@ -85,14 +85,17 @@ def main() -> None:
             pairs = [[fit_of(kind, number, options, decade) for decade in (0, 1)] for number in range(options.runs)]
             fits, words = [fit for pair in pairs for fit in pair], flagged(pairs, None)
         else:
-            same, fits = ([fit_of(of, number, options) for number in range(options.fits)] for of in ("same", kind))
+            fits = [
+                fit_of(kind, number, options) for number in range(options.fits if kind == "same" else options.changed)
+            ]
+            same = [fit_of("same", number, options) for number in range(options.fits)]
             if kind == "same":
                 every, apart = (
                     flagged(combinations(fits, 2), None),
                     flagged(zip(fits[::2], fits[1::2], strict=False), None),
                 )
             else:
-                every, apart = flagged(product(same, fits), kind), flagged(zip(same, fits, strict=True), kind)
+                every, apart = flagged(product(same, fits), kind), flagged(zip(same, fits, strict=False), kind)
             words = f"{every}; of those that share no fit, {apart}"
         failed = sum(not fit.summary.converged for fit in fits)
         print(f"{kind}: {words}. {failed} of {len(fits)} fits did not converge", flush=True)
