@@ -30,7 +30,7 @@ from calib.results.words.field import findings_of
 from calib.runs.files import read_json
 
 _HOW_TO_READ = (
-    "A figure of the data is a plain description, with the model's median and 90% interval, or range, in brackets. "
+    "A number from the data is a plain description, with the model's median and 90% interval, or range, in brackets. "
     "What is said by the model has its posterior median and 90% interval, and holds only as far as the model does."
 )
 
@@ -59,7 +59,8 @@ def _of_fit(fit: Fit, analyses: Analyses, account: Account | None) -> Document:
     findings = findings_of(fit, analyses, verdict)
     return _document(
         summary.study,
-        f"The {summary.model} model, fitted by {summary.method} with {summary.simulations:,} simulations",
+        f"The {summary.model} model, fitted to {fit.run.job.papers:,} papers by {summary.method} with "
+        f"{summary.simulations:,} simulations",
         Section.of("verdict", "Findings", verdict.headline, Topics(findings, _HOW_TO_READ)),
         Section.of("grounds", "Grounds for the verdict", *verdict.grounds, before_publishing(summary.cautions)),
         mechanisms.section(summary.mechanisms),

@@ -9,11 +9,11 @@ from calib.results.schema import MechanismEstimate
 type Mechanisms = Mapping[str, MechanismEstimate]
 
 _SENTENCES = {
-    "needed": f"the field needs {{}} (probability over {DECIDED})",
-    "not needed": f"the data rule against {{}} (probability under {1 - DECIDED:.1f})",
-    "undecided": "the data do not tell whether the field needs {}",
-    "forced on": "the study forces on {}",
-    "forced off": "the study forces off {}",
+    "needed": f"to match the data, the model must assume that {{}} (each with a probability over {DECIDED})",
+    "not needed": f"the data speak against assuming that {{}} (probability under {1 - DECIDED:.1f})",
+    "undecided": "the data do not tell whether {}",
+    "forced on": "the study assumes that {}",
+    "forced off": "the study rules out that {}",
 }
 
 
@@ -23,12 +23,14 @@ def mechanism_words(names: list[str]) -> str:
 
 def needs(mechanisms: Mechanisms) -> list[str]:
     """A clause for each status that some mechanism has."""
-    by_status = {status: [name for name, row in mechanisms.items() if row.status == status] for status in _SENTENCES}
-    return [_SENTENCES[status].format(mechanism_words(names)) for status, names in by_status.items() if names]
+    by_status = {status: [row.meaning for row in mechanisms.values() if row.status == status] for status in _SENTENCES}
+    return [_SENTENCES[status].format(listed(meanings)) for status, meanings in by_status.items() if meanings]
 
 
 def sizes(mechanisms: Mechanisms) -> list[str]:
     """A clause for each mechanism that is on and whose size the data tell, and one for the others that are on."""
     on = {name: row for name, row in mechanisms.items() if row.is_on}
     untold = mechanism_words([name for name, row in on.items() if not row.size])
-    return [row.size for row in on.values() if row.size] + [f"the data do not tell the size of {untold}"] * bool(untold)
+    return [row.size for row in on.values() if row.size] + [f"the data do not tell the strength of {untold}"] * bool(
+        untold
+    )

@@ -39,7 +39,7 @@ _OTHERS = {
     "teams.giant_share": "the share of papers in the giant component",
     "teams.all_new": "the share of teams in which no two have met",
     "teams.partly_new": "the share of teams in which only some have met",
-    "teams.all_old": "the share of teams that have all shared a paper",
+    "teams.all_old": "the share of teams whose members had all written one paper together",
     "pairs.new_new": "the share of pairs of two newcomers",
     "pairs.new_old": "the share of pairs with one newcomer",
     "pairs.old_first": "the share of pairs of established authors who first meet",

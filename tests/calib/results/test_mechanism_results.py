@@ -101,11 +101,14 @@ def test_off_is_neither_a_mode_nor_a_bound(fit):
 def test_the_findings_say_which_mechanisms_the_field_needs_and_their_sizes(fit):
     findings = findings_of(fit, None, judge(fit.summary, None))
     needs, sizes = findings["Mechanisms"]
-    assert needs.startswith("The field needs aging and self citation (probability over 0.9); the data rule against out")
-    assert needs.endswith("the study forces on fitness; the study forces off careers.")
+    assert needs.startswith(
+        "To match the data, the model must assume that papers age and authors cite their own circle"
+    )
+    assert "the data speak against assuming that newcomers also write on their own" in needs
+    assert needs.endswith("the study assumes that papers differ in appeal; the study rules out that careers end.")
     assert sizes == (
-        "By the model, a paper's pull halves in 4.0 (3.4 to 4.9) years;\n"
-        "the data do not tell the size of fitness and self citation."
+        "By the model, a paper's pull, its chance of being found directly, halves in 4.0 (3.4 to 4.9) years;\n"
+        "the data do not tell the strength of fitness and self citation."
     )
     assert sum(map(len, findings.values())) == 8
 

@@ -11,7 +11,7 @@ AGING = Mechanism(
     Parameter("aging", "η", "halvings of a paper's pull in a year", 0.2, high=100, affects="citations"),
     prior="Exponential(3)",
     meaning="papers age",
-    template="a paper's pull halves in {} years",
+    template="a paper's pull, its chance of being found directly, halves in {} years",
     size=lambda rate: 1 / rate,
     mends=("citation.mean_lag", "citation.oldest_quarter_share"),
 )

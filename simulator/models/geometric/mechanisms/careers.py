@@ -13,7 +13,7 @@ CAREERS = Mechanism(
     Parameter("careers", "ε", "yearly rate at which authors leave", 0.05, high=100),
     prior="Exponential(10)",
     meaning="careers end",
-    template="an author stays for {} years on average",
+    template="an author remains available for {} years on average, though many write only once",
     size=lambda rate: 1 / rate,
     mends=("cohort.founder_persistence", "cohort.senior_founder_share", "cohort.senior_recent_share"),
 )

@@ -12,7 +12,7 @@ COPYING = Mechanism(
     Parameter("copying", "κ", "chance that a further reference is copied", 0.2, high=1, affects="citations"),
     prior="Uniform(0, 1)",
     meaning="references are copied",
-    template="{}% of the references that are neither close to home nor from a zone are sought in a cited paper's list",
+    template="{}% of searches for a reference to strangers start from a cited paper's own list",
     size=lambda chance: 100 * chance,
     mends=("citation.gcc", "citation.transitivity"),
 )

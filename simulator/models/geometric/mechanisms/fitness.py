@@ -11,8 +11,8 @@ from simulator.model import Mechanism, Parameter, Values
 FITNESS = Mechanism(
     Parameter("fitness", "σ", "standard deviation of the log of a paper's fitness", 0.7, high=10, affects="citations"),
     prior="HalfNormal(1)",
-    meaning="papers differ in fitness",
-    template="a paper fitter than nine in ten has {} times the median paper's pull",
+    meaning="papers differ in appeal",
+    template="a paper more appealing than nine in ten has {} times the median paper's pull",
     size=lambda spread: math.exp(ndtri(0.9) * spread),
     mends=("citations_per_paper.q99",),
 )

@@ -10,8 +10,8 @@ from simulator.model import Mechanism, Parameter
 OUTSIDERS = Mechanism(
     Parameter("outsiders", "o", "chance that a team which is no repeat is all newcomers", 0.2, high=1),
     prior="Uniform(0, 1)",
-    meaning="outsiders write alone",
-    template="{}% of the papers that repeat no team are by newcomers alone",
+    meaning="newcomers also write on their own",
+    template="{}% of the other papers are by newcomers alone",
     size=lambda share: 100 * share,
     mends=("coauthor.components", "coauthor.giant_share"),
 )

@@ -15,8 +15,8 @@ SELF_CITATION = Mechanism(
         "self_citation", "ς", "chance that a further reference is close to home", 0.3, high=1, affects="citations"
     ),
     prior="Uniform(0, 1)",
-    meaning="authors cite themselves and their coauthors",
-    template="{}% of the references that no zone gives are sought among the authors' and their coauthors' papers",
+    meaning="authors cite their own circle",
+    template="{}% of searches for a reference start from the authors' or their coauthors' papers",
     size=lambda chance: 100 * chance,
     mends=("citation.sc", "citation.sc2"),
     details={

@@ -8,8 +8,8 @@ from simulator.model import Mechanism, Parameter, Values
 STRAYS = Mechanism(
     Parameter("strays", "s", "share of papers that have no part in the citations", 0.1, high=1, affects="citations"),
     prior="Beta(1, 3)",
-    meaning="some papers stand apart",
-    template="{}% of papers stand apart from the field's citations",
+    meaning="some papers lie outside the field",
+    template="{}% of papers can neither cite the field nor be cited by it",
     size=lambda share: 100 * share,
     mends=("citation.components", "citation.giant_share"),
 )

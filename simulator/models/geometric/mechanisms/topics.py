@@ -18,7 +18,7 @@ TOPICS = Mechanism(
     Parameter("topics", "θ", "chance that a further reference is on the topic", 0.7, high=1, affects="citations"),
     prior="Uniform(0, 1)",
     meaning="references stay within a topic",
-    template="{}% of the references that are not copied, close to home or from a zone stay within a topic",
+    template="{}% of direct searches for a reference stay within the paper's topic",
     size=lambda chance: 100 * chance,
     mends=("citation.gcc", "citation.transitivity"),
     details={_COUNT: "LogUniform(3, 3000)"},
