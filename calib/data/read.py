@@ -74,8 +74,8 @@ def read_corpus(
         _lists(citations if fit_citations else citations.clear(), len(kept)),
         int(authorships["author"].to_numpy().astype(np.int64).max(initial=-1)) + 1,
         None if years is None else years.to_numpy()[order].astype(np.int32),
-        author_names.to_arrow(),
-        kept.select(pl.coalesce("id", "doi", "title")).to_series().to_arrow(),
+        author_names,
+        kept.select(pl.coalesce("id", "doi", "title")).to_series(),
     )
 
     given_years = papers.fullest["year"].drop_nulls().to_numpy()

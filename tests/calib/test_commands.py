@@ -23,6 +23,7 @@ from calib.runs.keys import posterior_key
 from calib.study.loading import load_study
 from calib.study.schema import HandTuned
 from calib.workflows.planning import plan_jobs
+from simulator.summaries.catalog import DEFAULT_SUMMARIES, TRENDS
 
 GEOMETRIC = simulator.MODELS["geometric"]
 BUDGET = "2400"
@@ -172,7 +173,8 @@ def test_separate_modes_are_reported_with_their_weights(result):
 
 def test_summarize_reads_back_what_simulate_wrote(home, capsys):
     assert run("summarize", home / "corpus.csv", "--json") == 0
-    expected = simulator.summarize(simulator.grow(GEOMETRIC, {"refs_a": 2}, simulator.Size(600), 0))
+    corpus = simulator.grow(GEOMETRIC, {"refs_a": 2}, simulator.Size(600), 0)
+    expected = simulator.summarize(corpus, [*DEFAULT_SUMMARIES, *TRENDS])
     assert json.loads(capsys.readouterr().out) == pytest.approx(expected, rel=1e-12)
 
 

@@ -14,7 +14,7 @@ from matplotlib.collections import PathCollection
 from report_folders import AWKWARD, STUDY, analyse, grown, observed_of, write_comparison, write_fit
 
 from calib import report, summarize
-from calib.reporting import page
+from calib.reporting import writing
 from calib.reporting.plots.predictive import predictive_check
 from calib.results.reading import read_fit
 
@@ -62,7 +62,7 @@ def drawn(tmp_path_factory):
     (home / "papers.csv").write_text("id,authors,references\n1,Ann;Bo,\n2,Bo;Cy;Di,1\n3,Ann;Cy,1;2\n4,Ed,\n")
     (home / "study.yaml").write_text(json.dumps({"name": STUDY, "data": {"files": "papers.csv"}}))
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(page, "spread", lambda rendered, draws: [rendered(partial(watched, draw)) for draw in draws])
+        patch.setattr(writing, "spread", lambda rendered, draws: [rendered(partial(watched, draw)) for draw in draws])
         assert report.main([str(home / "fit")]) == report.main([str(home / "comparison")]) == 0
         assert summarize.main([str(home / "study.yaml"), "--out", str(home / "corpus")]) == 0
         assert summarize.main(["pnas", "--out", str(home / "published")]) == 0
@@ -101,7 +101,7 @@ def test_a_users_names_stay_text_in_plots_and_tables(drawn):
 
 def test_each_miss_is_drawn_beside_its_own_summary(home):
     figures = []
-    page.rendered(lambda: figures.append(predictive_check(read_fit(home / "fit"))) or figures[0])
+    writing.rendered(lambda: figures.append(predictive_check(read_fit(home / "fit"))) or figures[0])
     axes = figures[0].axes[-1]
     labels = {label.get_position()[1]: label.get_text() for label in axes.get_yticklabels()}
     dots = [dot for marks in axes.collections if isinstance(marks, PathCollection) for dot in marks.get_offsets()]

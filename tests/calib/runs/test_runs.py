@@ -83,7 +83,8 @@ def test_a_new_version_of_an_engine_gets_a_folder_of_its_own(study, monkeypatch,
     calib.run_study(study, **QUICK)
     (old,) = Path("runs").glob("*/*")
     before, engine = files_of(old), ENGINES["abc-smc"]
-    monkeypatch.setattr("calib.inference.engines.ENGINES", {"abc-smc": engine._replace(version=engine.version + 1)})
+    newer = ENGINES | {"abc-smc": engine._replace(version=engine.version + 1)}
+    monkeypatch.setattr("calib.inference.engines.ENGINES", newer)
     calib.run_study(study, **QUICK)
     assert len(list(Path("runs").glob("*/*/summary.json"))) == 2
     assert files_of(old) == before

@@ -41,7 +41,7 @@ def test_the_true_model_wins_and_a_fit_is_made_once(study, monkeypatch, capsys, 
     assert last["log_bayes_factor"] < -5 * last["log_bayes_factor_se"]
     assert last["error_scale"] > 3 * first["error_scale"]
     assert sum(row["probability"] for row in found["models"].values()) == pytest.approx(1)
-    assert found["verdict"] in capsys.readouterr().out
+    assert found["verdict"] in " ".join(capsys.readouterr().out.split())
     assert "tarl" in Path("all/report.html").read_text()
     assert 0 < first["indicator_error"] < last["indicator_error"]
 

@@ -41,7 +41,7 @@ def increases(
     totals = np.zeros(len(dates), np.int64)
     if not rate:
         return totals
-    means = values[f"{prefix}_a"] * np.expm1(np.clip(rate * dates, 0, _MOST_EXPONENT))
+    means = min(values[f"{prefix}_a"], limit) * np.expm1(np.clip(rate * dates, 0, _MOST_EXPONENT))
     living = np.arange(len(dates))
     while len(living):
         limit -= float(means.sum())
