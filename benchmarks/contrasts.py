@@ -69,6 +69,13 @@ def flagged(pairs, quantity: str | None) -> str:
     return f"{np.mean(differs):.1%} of {len(differs)} quantities differ in {len(tables)} pairs"
 
 
+def covered(fits: list[Fit], kind: str) -> str:
+    """A true value of 0 is at its prior's bound, where no central interval can hold it."""
+    truth = MODEL.quantities(SETTINGS.get(kind, SETTINGS["same"]))
+    rows = [(fit.summary.parameters[name], truth[name]) for fit in fits for name in fit.run.job.priors if truth[name]]
+    return f"90% intervals hold {sum(row.q05 <= value <= row.q95 for row, value in rows)} of {len(rows)} true values"
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--fits", type=int, default=7)
@@ -98,7 +105,7 @@ def main() -> None:
                 every, apart = flagged(product(same, fits), kind), flagged(zip(same, fits, strict=False), kind)
             words = f"{every}; of those that share no fit, {apart}"
         failed = sum(not fit.summary.converged for fit in fits)
-        print(f"{kind}: {words}. {failed} of {len(fits)} fits did not converge", flush=True)
+        print(f"{kind}: {words}. {failed} of {len(fits)} fits did not converge. {covered(fits, kind)}", flush=True)
 
 
 if __name__ == "__main__":
