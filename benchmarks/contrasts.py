@@ -46,7 +46,7 @@ def fit_of(kind: str, number: int, options: argparse.Namespace, decade: int = 0)
     def measure() -> dict:
         years = tuple((year, options.papers // 10) for year in range(2000, 2020 if kind == "periods" else 2010))
         size = simulator.Size(sum(count for _, count in years), years=years)
-        table = folder / f"{kind}-{number}.csv.gz"
+        table = folder / f"{name}.csv.gz"
         write_table(simulator.grow(MODEL, SETTINGS.get(kind, SETTINGS["same"]), size, (2017, seed)), table)
         settings = {"budget": options.budget, "seed": seed + decade}
         (job,), _ = plan_jobs(load_study(table).within(*DECADES[decade]), [], settings, lambda _: None)
