@@ -25,7 +25,6 @@ def pytest_collection_modifyitems(items):
     slowest = [
         "test_manual.py",
         "test_engines.py",
-        "test_bounds.py",
         "test_commands.py",
         "test_comparison.py",
         "test_runs.py",

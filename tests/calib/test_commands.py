@@ -1,5 +1,4 @@
 import json
-import shutil
 import subprocess
 import sys
 from dataclasses import replace
@@ -88,17 +87,19 @@ def test_the_posterior_opens_in_arviz(home):
 
 
 @pytest.mark.slow
-def test_a_damaged_run_resumes_on_one_worker_to_the_same_result(home, tmp_path, monkeypatch, no_report):
-    shutil.copytree(home / "fit", tmp_path / "fit")
+def test_a_damaged_run_resumes_on_one_worker_to_the_same_result(home, tmp_path, monkeypatch, no_report, hasty):
+    command = "fit", home / "study.yaml", "--budget", 400, "--seed", 3, "--out", tmp_path / "fit"
+    assert run(*command, "--workers", 2) == 0
+    whole = (tmp_path / "fit" / "summary.json").read_text()
     (tmp_path / "fit" / "summary.json").unlink()
     batches = sorted((tmp_path / "fit" / "simulations").iterdir())
     batches[0].write_bytes(batches[0].read_bytes()[:100])
     batches[-1].unlink()
     calls = []
     monkeypatch.setattr(task, "simulate", lambda *given: calls.append(given) or simulator.simulate(*given))
-    assert run("fit", home / "study.yaml", "--budget", BUDGET, "--workers", 1, "--out", tmp_path / "fit") == 0
-    assert len(calls) == 50 + 10
-    assert (tmp_path / "fit" / "summary.json").read_text() == (home / "fit" / "summary.json").read_text()
+    assert run(*command, "--workers", 1) == 0
+    assert len(calls) == 50 + 40
+    assert (tmp_path / "fit" / "summary.json").read_text() == whole
 
 
 def test_a_folder_is_never_taken_from_another_run(home, tmp_path, capsys):

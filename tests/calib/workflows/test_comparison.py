@@ -113,7 +113,7 @@ def checked(tmp_path_factory):
 BY_CHANCE = 0.052
 
 
-@pytest.mark.slow
+@pytest.mark.lengthy
 def test_check_finds_what_is_identified_and_covers_the_truth(checked):
     found, folder = checked
     assert found["coverage"]["with_model_error"] == pytest.approx(0.9, abs=BY_CHANCE)
@@ -122,7 +122,7 @@ def test_check_finds_what_is_identified_and_covers_the_truth(checked):
     assert main(["report", str(folder)]) == 2
 
 
-@pytest.mark.slow
+@pytest.mark.lengthy
 @pytest.mark.xfail(
     reason="The noise of 400 papers is not normal, so intervals cover about 87%, which these trials may not reach.",
     strict=False,

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 
-@pytest.mark.slow
+@pytest.mark.lengthy
 def test_every_model_keeps_its_properties_with_bounds_checking_on(tmp_path):
     """In a process and a cache of their own, because numba would reuse kernels compiled without the checks."""
     checking = {"NUMBA_BOUNDSCHECK": "1", "NUMBA_CACHE_DIR": str(tmp_path), "NUMBA_OPT": "1"}
