@@ -19,7 +19,7 @@ from benchmarks.fits import RUNS, remembered
 from benchmarks.synthetic import fitted, synthetic_job
 
 PAPERS, SEEDS = 2000, 5
-BUDGETS = {"pyABC": 20_000, "neural-likelihood": 2000, "abc-smc": 10_000}
+BUDGETS = {"pyABC": 20_000, "neural-likelihood": 2000, "abc-smc": 2400}
 
 
 def against(truth, points, weights=None) -> dict:

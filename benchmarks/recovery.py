@@ -1,9 +1,9 @@
-"""Are the intervals right? One whole default fit for each corpus drawn from the prior.
+"""Are the intervals right? One whole fit for each corpus drawn from the prior.
 
-python -m benchmarks.recovery [--trials 100] [--model geometric]
+python -m benchmarks.recovery [--trials 100] [--model geometric] [--method M] [--budget N] [--papers N]
 
-Corpora have 1,000 to 4,000 papers, and every second one gets model error from its prior. Fits that do not converge
-count. Finished trials are kept under runs/benchmarks and not run again; delete them to measure afresh.
+Corpora have 1,000 to 4,000 papers unless told otherwise, and every second one gets model error from its prior. Fits that
+do not converge count. Finished trials are kept under runs/benchmarks and not run again.
 """
 
 import argparse
@@ -22,10 +22,11 @@ from calib.inference.error_model import draw_errors, scale_at
 from priors.switch import CHANCE_OFF, Switch
 
 
-def trial(model: str, number: int) -> dict:
+def trial(options: argparse.Namespace, number: int) -> dict:
     def measure() -> dict:
         random = np.random.default_rng([2017, number, 1])
-        job, truth = synthetic_job(number, papers=10 * int(random.integers(100, 401)), model=model)
+        papers = options.papers or 10 * int(random.integers(100, 401))
+        job, truth = synthetic_job(number, papers, model=options.model, method=options.method, budget=options.budget)
         problem, scale = job.problem(), scale_at(random.random(1)) * (number % 2)
         if scale.any():
             problem = replace(problem, observed=problem.observed + draw_errors(problem, scale, random)[0])
@@ -46,7 +47,8 @@ def trial(model: str, number: int) -> dict:
             "widths": dict(zip(job.prior.distributions, (draws.std(axis=0) * 12**0.5).tolist(), strict=True)),
         }
 
-    return remembered(RUNS / model / "recovery" / f"{number}.json", measure)
+    settings = f"recovery-{options.method}-{options.budget}-{options.papers}"
+    return remembered(RUNS / options.model / settings / f"{number}.json", measure)
 
 
 def describe(fits: list[dict]) -> None:
@@ -70,9 +72,12 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--trials", type=int, default=100)
     parser.add_argument("--model", default="geometric")
+    parser.add_argument("--method", default="neural-likelihood")
+    parser.add_argument("--budget", type=int)
+    parser.add_argument("--papers", type=int)
     options = parser.parse_args()
     with ProcessPoolExecutor(os.process_cpu_count(), get_context("spawn")) as pool:
-        describe(list(pool.map(partial(trial, options.model), range(options.trials))))
+        describe(list(pool.map(partial(trial, options), range(options.trials))))
 
 
 if __name__ == "__main__":

@@ -6,14 +6,14 @@ import numpy as np
 
 import simulator
 from calib.cli.progress import tracked
-from calib.inference import neural_likelihood
-from calib.inference.problem import Posterior, Problem, Run
+from calib.inference.engines import ENGINES
+from calib.inference.problem import Posterior, Problem
 from calib.results.result import Result
 from calib.runs.job import Job
 from calib.runs.resources import resources_for
 from calib.study.observed import Observed
 from calib.study.schema import Inference
-from calib.workflows.fitting import fit_job
+from calib.workflows.fitting import fit_job, run_of
 from priors import prior_for
 from simulator.corpus import Corpus
 from simulator.summaries.catalog import DEFAULT_SUMMARIES, look_up
@@ -51,8 +51,7 @@ def fitted(job: Job, workers: int | None = None, folder=None) -> Result:
 
 
 def posterior_of(job: Job, problem: Problem, workers: int | None = None) -> Posterior:
-    """The default engine's, with the job's simulator, for a problem whose observed summaries may have been changed."""
+    """With the job's simulator, for a problem whose observed summaries may have been changed."""
     with tracked(quiet=True) as progress, resources_for([job], workers, None, progress) as resources:
-        simulations = resources.simulations(job, None)
-        run = Run(simulations, (None,), job.inference.seed, resources.threads, progress, effort=job.effort)
-        return neural_likelihood.fit(problem, run)
+        run = run_of(job, resources.simulations(job, None), resources, (job.inference.budget,))
+        return ENGINES[job.inference.method].fit(problem, run)

@@ -62,11 +62,11 @@ DIAGNOSTICS = MappingProxyType(
             lambda x: x > 400,
         ),
         "tolerance_inflation": Diagnostic(
-            "most that the tolerance widens a parameter",
+            "most that a parameter is wider than the data allow",
             "tolerance inflation {:.2f}",
-            "the tolerance still widens a parameter {:.1f} times",
-            "under 1.5",
-            lambda x: x < 1.5,
+            "a parameter is {:.1f} times as wide as the data allow",
+            "under 2",
+            lambda x: x < 2,
         ),
         "summaries_outside": Diagnostic(
             "observed summaries outside all the simulations trained on",

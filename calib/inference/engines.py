@@ -20,7 +20,7 @@ class Engine(NamedTuple):
 ENGINES = MappingProxyType(
     {
         "neural-likelihood": Engine(neural_likelihood.fit, version=2),
-        "abc-smc": Engine(abc_smc.fit, version=1),
-        "npe": Engine(npe.fit, version=1),
+        "abc-smc": Engine(abc_smc.fit, version=2),
+        "npe": Engine(npe.fit, version=2),
     }
 )

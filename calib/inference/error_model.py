@@ -24,8 +24,7 @@ class ErrorModel(NamedTuple):
 
     @classmethod
     def of(cls, problem: Problem) -> ErrorModel:
-        membership = problem.groups[:, None] == np.unique(problem.groups[problem.groups >= 0])
-        return cls(jnp.asarray(np.float32(membership)), jnp.asarray(np.float32(problem.known_error**2)))
+        return cls(jnp.asarray(np.float32(membership_of(problem))), jnp.asarray(np.float32(problem.known_error**2)))
 
     def covariance(self, scale: float) -> Floats:
         """Of δ plus the known error, with each Student-t taken for a standard normal."""
@@ -36,6 +35,11 @@ class ErrorModel(NamedTuple):
         """Prior draws: τ as a standard normal, then the log variance of each e, then of each u."""
         precisions = random.gamma(_HALF_DEGREES, 1 / _HALF_DEGREES, (count, sum(self.membership.shape)))
         return np.column_stack([random.standard_normal(count), -np.log(precisions)])
+
+
+def membership_of(problem: Problem) -> Floats:
+    """[summaries, groups], 1 where the summary is a quantile of that distribution."""
+    return np.equal.outer(problem.groups, np.unique(problem.groups[problem.groups >= 0])).astype(float)
 
 
 def draw_errors(problem: Problem, scales: Floats, random: np.random.Generator) -> Floats:

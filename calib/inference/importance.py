@@ -13,7 +13,7 @@ from calib.inference.problem import Floats, Problem, Simulate
 # A round that no engine reaches, so that these simulations have seeds of their own.
 ROUND = 999
 _PRIOR_SHARE, _WIDER = 0.1, 1.1
-_FEWEST_EFFECTIVE = 20
+FEWEST_EFFECTIVE = 20
 _SCALES, _NODES = 48, 20
 
 
@@ -36,7 +36,7 @@ def fresh_check(
         return FreshCheck(None, None, 0.0, count, True)
     size = effective_size(log_weights)
     error = float(np.sqrt(1 / size - 1 / count))
-    return FreshCheck(float(logsumexp(log_weights) - np.log(count)), error, size, count, size < _FEWEST_EFFECTIVE)
+    return FreshCheck(float(logsumexp(log_weights) - np.log(count)), error, size, count, size < FEWEST_EFFECTIVE)
 
 
 def proposal_around(draws: Floats, random: np.random.Generator) -> Mixture:
@@ -58,16 +58,21 @@ def importance_sample(
 
 def log_error_density(problem: Problem, residuals: Floats) -> Floats:
     """The density of δ plus the known error at each row of `residuals`, by quadrature over τ and each group's u."""
-    by_scale = []
-    for scale in scale_at((np.arange(_SCALES) + 0.5) / _SCALES):
-        alone = problem.groups < 0
-        total = _log_separate(residuals[:, alone], scale, problem.known_error[alone]).sum(axis=-1)
-        for group in np.unique(problem.groups[~alone]):
-            total += _log_group(
-                residuals[:, problem.groups == group], scale, problem.known_error[problem.groups == group]
-            )
-        by_scale.append(total)
-    return logsumexp(by_scale, axis=0) - np.log(_SCALES)
+    return logsumexp([log_density_at(problem, scale, residuals) for scale in scale_nodes()], axis=0) - np.log(_SCALES)
+
+
+def scale_nodes() -> Floats:
+    """Rising values of τ, each of which stands for an equal share of its prior."""
+    return scale_at((np.arange(_SCALES) + 0.5) / _SCALES)
+
+
+def log_density_at(problem: Problem, scale: float, residuals: Floats) -> Floats:
+    """The same density, given τ."""
+    alone = problem.groups < 0
+    total = _log_separate(residuals[:, alone], scale, problem.known_error[alone]).sum(axis=-1)
+    for members in problem.groups == np.unique(problem.groups[~alone])[:, None]:
+        total += _log_group(residuals[:, members], scale, problem.known_error[members])
+    return total
 
 
 def _log_group(residuals: Floats, scale: float, known: Floats) -> Floats:

@@ -43,11 +43,12 @@ class Mixture(NamedTuple):
     def widened(self, factor: float) -> Mixture:
         return self._replace(roots=factor * self.roots)
 
-    def widened_within_prior(self, factor: float) -> Mixture:
-        """No direction grows past the standard normal's width. In many dimensions, that would waste most draws."""
-        variances, directions = np.linalg.eigh(self.roots @ self.roots.mT)
-        variances = np.clip(variances, np.minimum(factor**2 * variances, 1), None)
-        return self._replace(roots=np.linalg.cholesky(directions * variances[:, None] @ directions.mT))
+    def tempered(self, power: float) -> Mixture:
+        """Each component to this `power`, times the standard normal to the rest. Its narrow directions widen most."""
+        precisions = power * np.linalg.inv(self.roots @ self.roots.mT)
+        covariances = np.linalg.inv(precisions + (1 - power) * np.eye(self.means.shape[1]))
+        means = np.matvec(covariances, np.matvec(precisions, self.means))
+        return Mixture(self.shares, means, np.linalg.cholesky((covariances + covariances.mT) / 2))
 
 
 def standard_normal(dimension: int) -> Mixture:
@@ -62,16 +63,13 @@ def blend(*parts: tuple[float, Mixture]) -> Mixture:
     return Mixture(*map(np.concatenate, zip(*scaled, strict=True)))
 
 
-def fit_mixture(points: Floats, log_weights: Floats, random: np.random.Generator, least: int = 0) -> Mixture:
-    """By EM from spread-out seeds, with as many components as the effective sample size supports.
-
-    Each gets at `least` so many effective points.
-    """
+def fit_mixture(points: Floats, log_weights: Floats, random: np.random.Generator) -> Mixture:
+    """By EM from spread-out seeds, with as many components as the effective sample size supports."""
     size, dimension = effective_size(log_weights), points.shape[1]
     if len(points) > _MOST_POINTS:
         points, log_weights = points[resample(log_weights, _MOST_POINTS, random)], np.zeros(_MOST_POINTS)
     weights = softmax(log_weights)
-    components = int(np.clip(size / max(1.5 * dimension * (dimension + 3) + 10, least), 1, _MOST_COMPONENTS))
+    components = int(np.clip(size / (1.5 * dimension * (dimension + 3) + 10), 1, _MOST_COMPONENTS))
     variances = weights @ (points - weights @ points) ** 2 + 1e-12
     mixture = _moments(points, _seeded(points / np.sqrt(variances), weights, components, random), size, variances)
     for _ in range(_ITERATIONS * (components > 1)):

@@ -73,12 +73,16 @@ class Record:
             return Check(None, failure_rate)
         return Check(float(np.sqrt(np.mean(residuals**2))) if len(residuals) else np.inf, failure_rate)
 
+    def usable(self) -> Record:
+        """Those that succeeded, if they are enough to learn from."""
+        if (count := self.succeeded.sum()) < 10:
+            source = "near the data" if self.rounds.any() else "from the prior"
+            raise NothingToLearnError(f"only {count} of {len(self)} simulations {source} succeeded")
+        return self.where(self.succeeded)
+
     def varying(self) -> NDArray[np.bool_]:
         """Which summaries change with the parameters. A constant says nothing of them."""
-        usable = self.summaries[self.succeeded]
-        if len(usable) < 10:
-            raise NothingToLearnError(f"only {len(usable)} of {len(self)} simulations from the prior succeeded")
-        varying = np.ptp(usable, axis=0) > 0
+        varying = np.ptp(self.usable().summaries, axis=0) > 0
         if not varying.any():
             raise NothingToLearnError("none of the summaries changes with the parameters")
         return varying

@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from calib.errors import InputError
-from calib.inference.abc import abc_smc, model_choice
+from calib.inference.abc import model_choice
 from calib.reporting.page import write_report
 from calib.results.indicator import indicator_error
 from calib.results.matching import matches_of
@@ -22,7 +22,7 @@ from calib.runs.resources import Resources, resources_for
 from calib.runs.simulations import RunProgress
 from calib.study.loading import LoadedStudy
 from calib.study.user_functions import ModelChoice
-from calib.workflows.fitting import finished_fit, home_of
+from calib.workflows.fitting import finished_fit, home_of, run_of
 from calib.workflows.options import Options
 from calib.workflows.planning import labelled, plan_jobs
 from calib.workflows.weighing import weigh
@@ -107,12 +107,19 @@ def _by_emulator(job: Job, loaded: LoadedStudy, home: Path, folder: Path, resour
 
 
 def _by_abc(jobs: dict[str, Job], folder: Path, resources: Resources) -> tuple[dict[str, ModelEvidence], float]:
-    settings = next(iter(jobs.values())).inference
-    simulators = [resources.simulations(job, folder) for job in jobs.values()]
-    problems, budget = [job.problem() for job in jobs.values()], settings.budget or abc_smc.DEFAULT_BUDGET
-    chances, tolerance = model_choice.choose(problems, simulators, budget, settings.seed, resources.progress)
-    rows = {}
-    for label, chance, made in zip(jobs, chances, simulators, strict=True):
-        spent = sum(len(batch.points) for batch in made.rounds.values())
-        rows[label] = ModelEvidence(log_evidence=chance.log, log_evidence_se=chance.error, simulations=spent)
+    simulations = [resources.simulations(job, folder) for job in jobs.values()]
+    runs = [
+        run_of(job, made, resources, (job.inference.budget,))
+        for job, made in zip(jobs.values(), simulations, strict=True)
+    ]
+    chances, tolerance = model_choice.choose([job.problem() for job in jobs.values()], runs)
+    rows = {
+        label: ModelEvidence(
+            log_evidence=chance.log,
+            log_evidence_se=chance.error,
+            simulations=sum(len(batch.points) for batch in made.rounds.values()),
+            converged=not chance.degenerate,
+        )
+        for label, chance, made in zip(jobs, chances, simulations, strict=True)
+    }
     return rows, tolerance

@@ -91,18 +91,13 @@ def finished_fit(job: Job, loaded: LoadedStudy, folder: Path, resources: Resourc
 
 
 def fit_job(job: Job, simulations: Simulations, resources: Resources, budgets: tuple[int | None, ...]) -> Result:
-    settings = job.inference
-    run = Run(
-        simulations,
-        budgets,
-        settings.seed,
-        resources.threads,
-        resources.progress,
-        adjust=settings.adjust,
-        effort=job.effort,
-    )
-    posterior = ENGINES[settings.method].fit(job.problem(), run)
+    posterior = ENGINES[job.inference.method].fit(job.problem(), run_of(job, simulations, resources, budgets))
     return result_of(job, posterior, simulations.rounds[posterior.check_round])
+
+
+def run_of(job: Job, simulations: Simulations, resources: Resources, budgets: tuple[int | None, ...]) -> Run:
+    seed, adjust = job.inference.seed, job.inference.adjust
+    return Run(simulations, budgets, seed, resources.threads, resources.progress, adjust=adjust, effort=job.effort)
 
 
 def _report(result: Result, simulations: Simulations, loaded: LoadedStudy, folder: Path, resources: Resources) -> None:

@@ -1,24 +1,23 @@
-"""Approximate Bayesian computation by sequential Monte Carlo: the classical answer, with no emulator."""
+"""Approximate Bayesian computation by sequential Monte Carlo: the classical answer, with no network."""
 
-from collections import deque
 from typing import NamedTuple
 
 import numpy as np
 from scipy.special import ndtr, softmax
 
-from calib.inference.abc.distances import Distance, learned_distance
-from calib.inference.abc.particles import Criterion, Particles, Successes, propose, tolerance_for
-from calib.inference.error_model import scale_at
+from calib.inference.abc import generations
+from calib.inference.abc.generations import Population
+from calib.inference.abc.kernel import Neighbours, regressed
 from calib.inference.mixture import effective_size, fit_mixture, resample
 from calib.inference.problem import CHAINS, Floats, Posterior, Problem, Run
 from calib.inference.record import check_size
 
-DEFAULT_BUDGET = 10_000
-_KEPT_SHARE = 0.2
-# The distance is learned from so many of the latest generations.
-_LEARNED_FROM = 4
+_MOST_GENERATIONS = 20
+_COPIES = 6
+# The kernel keeps a tenth of the recent simulations, or so many for each coefficient of the regression, or in the last
+# generation enough for the answer. It never keeps more than half.
+_KEPT_SHARE, _EACH_COEFFICIENT, _ENOUGH = 0.1, 18, 600
 _SIGNIFICANT = 12
-_EACH_CLUSTER = 100
 
 
 class Generations(NamedTuple):
@@ -31,108 +30,83 @@ class Generations(NamedTuple):
     weights: Floats
 
 
-class Plan(NamedTuple):
-    """Each generation's simulations. A tolerance leaves an effective sample of `kept` particles.
+class Particles(NamedTuple):
+    """One for each simulation that the kernel kept. `distances` are RMS gaps to the data."""
 
-    Proposals follow only so many of the `nearest` of those, and so run ahead of the tolerance.
-    """
-
-    counts: list[int]
-    kept: float
-    nearest: float
+    positions: Floats
+    log_weights: Floats
+    distances: Floats
+    near: Neighbours
 
 
 def fit(problem: Problem, run: Run) -> Posterior:
-    random = np.random.default_rng(run.seed)
-    particles = Particles.empty(problem)
-    criteria: list[Criterion] = []
-    recent: deque[Successes] = deque(maxlen=_LEARNED_FROM)
-    history = []
-    for budget in (budget or DEFAULT_BUDGET for budget in run.budgets):
-        left = budget - len(particles.record)
-        checks = min(check_size(budget) // 2, left // 2)
+    random, population, history = np.random.default_rng(run.seed), None, []
+    for budget in (budget or generations.default_budget(problem, run) for budget in run.budgets):
+        left = budget - len(population.record) if population else budget
+        checks = min(check_size(budget), left // 2)
         run.progress.plan(left, 0)
-        plan = generations(left - checks, particles.dimension)
-        for count in plan.counts:
-            run.progress.start(f"generation {len(criteria) + 1}")
-            particles, successes = propose(
-                particles, problem, run.simulate, random, count=count, criteria=criteria, nearest=plan.nearest
-            )
-            if not criteria:
-                particles.record.varying()
-            recent.append(successes)
-            positions, summaries, exact = map(np.vstack, zip(*recent, strict=True))
-            distance = learned_distance(problem.observed, positions, summaries, exact if problem.model_error else None)
-            tolerance = tolerance_for(distance(particles.summaries), particles.log_weights, plan.kept)
-            particles = particles.within(distance, tolerance)
-            criteria.append((distance, tolerance))
-            history.append((tolerance, len(particles.positions), particles.effective_size()))
-        adjusted, inflation = _adjusted(problem, particles, distance, random)
-        positions, log_weights = adjusted if run.adjust else particles.positions, particles.log_weights
+        population, found = evolved(problem, run, population, left - checks, random)
+        history += found
+        positions, log_weights, distances, near = found[-1]
         draws, parents = _smoothed(problem, positions, log_weights, CHAINS * run.draws_per_chain, random)
-        levels = ndtr(draws).reshape(1, len(draws), -1)
         run.progress.start("checking by fresh simulations")
-        record = particles.record.checked(run.simulate, levels[:, :, : problem.dimension], checks)
-        particles = particles._replace(record=record)
-    check = record.latest().check()._replace(effective_size=effective_size(log_weights), tolerance_inflation=inflation)
+        population = population._replace(record=population.record.checked(run.simulate, ndtr(draws), checks))
+    assert population
+    fresh = population.record.latest()
+    observable = fresh.summaries[fresh.succeeded][:, population.varying]
+    observable += near.errors.errors(len(observable), random)
+    check = generations.with_inflation(fresh.check(), fresh, observable)
+    steps = [(each.near.tolerance, len(each.positions), effective_size(each.log_weights)) for each in history]
     return Posterior(
-        points=levels[:, :, : problem.dimension],
-        error_scale=scale_at(levels[:, :, -1]) if problem.model_error else None,
-        stats={"distance": distance(particles.summaries)[parents][None]},
-        learned=Generations._make(
-            [*np.array(history).T, ndtr(positions[:, : problem.dimension]), softmax(log_weights)]
-        ),
-        check=check,
-        check_round=record.last_round,
-        simulations=len(record),
+        points=ndtr(draws)[None],
+        error_scale=near.errors.scales(len(draws), random)[None] if problem.model_error else None,
+        stats={"distance": distances[parents][None]},
+        learned=Generations._make([*np.array(steps).T, ndtr(positions), softmax(log_weights)]),
+        check=check._replace(effective_size=effective_size(log_weights)),
+        check_round=population.record.last_round,
+        simulations=len(population.record),
     )
 
 
-def generations(simulations: int, dimension: int) -> Plan:
-    """More parameters need more generations. The last is the largest, since the answer rests on it."""
-    count = int(np.clip(min(dimension + 6, simulations / (15 * dimension + 60) - 2), 1, 24))
-    size = simulations // (count + 2)
-    last = simulations - (count - 1) * size
-    least = min(4 * dimension + 20, simulations / 4)
-    final = max(simulations / 20, min(simulations / 8, 410), least)
-    return Plan(
-        [size] * (count - 1) + [last], final, max(_KEPT_SHARE * size, least, min(15 * dimension + 90, 0.7 * final))
-    )
+def evolved(
+    problem: Problem, run: Run, population: Population | None, simulations: int, random: np.random.Generator
+) -> tuple[Population, list[Particles]]:
+    """After so many more `simulations`, with each generation's particles. More parameters need more generations."""
+    affordable = simulations // (12 * (problem.dimension + len(problem.observed)) + 60) + 1
+    counts = generations.shared_out(simulations, min(problem.dimension + 8, affordable, _MOST_GENERATIONS))
+    population = population or generations.from_the_prior(problem, run, counts.pop(0), random)
+    history: list[Particles] = []
+
+    def estimate(population: Population, last: bool) -> Particles:
+        history.append(_particles(problem, population, random, last=last, adjust=run.adjust))
+        return history[-1]
+
+    return generations.advanced(population, counts, estimate, run, random)[0], history
 
 
-def _adjusted(
-    problem: Problem, particles: Particles, distance: Distance, random: np.random.Generator
-) -> tuple[Floats, float]:
-    """Positions moved to where a linear regression puts them at the data, and the tolerance's inflation.
+def _particles(
+    problem: Problem, population: Population, random: np.random.Generator, *, last: bool, adjust: bool
+) -> Particles:
+    least = max(_EACH_COEFFICIENT * (problem.dimension + population.varying.sum()), last * _ENOUGH)
+    positions, near = population.near(problem, lambda n: min(max(_KEPT_SHARE * n, least), n / 2), _COPIES, random)
+    if adjust:
+        positions = _adjusted(positions, near)
+    _, first, counts = np.unique(near.sources, return_index=True, return_counts=True)
+    log_weights = population.log_weights(positions)[first] + np.log(counts)
+    return Particles(positions[first], log_weights, np.sqrt(np.mean(near.gaps[first] ** 2, axis=1)), near)
 
-    That is the most by which the regression shrinks a parameter's RMS error. The slopes of separate modes can cancel,
-    so it is also taken within clusters.
-    """
-    positions, log_weights = particles.positions, particles.log_weights
-    learned = distance.learned(particles.summaries)
-    adjusted, before, after = _regressed(positions, learned, log_weights)
+
+def _adjusted(positions: Floats, near: Neighbours) -> Floats:
+    """Moved to where a linear regression on the summaries puts them at the data (Beaumont, Zhang and Balding, 2002)."""
+    freedom = 1 - (near.gaps.shape[1] + 1) / near.effective_size
+    if freedom < 0.3:
+        return positions
+    centre, residuals = regressed(positions, near.gaps)
+    # The residuals of a fit are smaller than its errors.
+    errors = residuals / np.sqrt(freedom)
     # A slope that is only noise would smear a narrow or many-peaked posterior.
-    moved = effective_size(log_weights) * (1 - after / before) > _SIGNIFICANT
-    moved[list(problem.cells)] = False
-    clusters = fit_mixture(positions, log_weights, random, _EACH_CLUSTER).log_joint(positions).argmax(axis=0)
-    before_within = after_within = np.zeros(particles.dimension)
-    for members in clusters == np.unique(clusters)[:, None]:
-        share = softmax(log_weights)[members].sum()
-        _, cluster_before, cluster_after = _regressed(positions[members], learned[members], log_weights[members])
-        before_within, after_within = before_within + share * cluster_before, after_within + share * cluster_after
-    inflation = np.sqrt(np.maximum(before / after, before_within / after_within))[: problem.dimension].max()
-    return np.where(moved, adjusted, positions), float(inflation)
-
-
-def _regressed(positions: Floats, learned: Floats, log_weights: Floats) -> tuple[Floats, Floats, Floats]:
-    """The adjusted positions, and the mean squared distances from the fit at the data, before and after."""
-    weights, design = softmax(log_weights), np.column_stack([np.ones(len(learned)), learned])
-    solver = np.linalg.pinv((design.T * weights) @ design, hermitian=True) @ (design.T * weights)
-    coefficients = solver @ positions
-    # Residuals of a fit are smaller than its errors, by each point's leverage.
-    leverage = np.minimum(np.sum(design * solver.T, axis=1, keepdims=True), 0.9)
-    errors = (positions - design @ coefficients) / np.sqrt(1 - leverage)
-    return coefficients[0] + errors, weights @ (positions - coefficients[0]) ** 2 + 1e-12, weights @ errors**2 + 1e-12
+    moved = near.effective_size * (1 - errors.var(axis=0) / (positions.var(axis=0) + 1e-300)) > _SIGNIFICANT
+    return np.where(moved, centre + errors, positions)
 
 
 def _smoothed(

@@ -1,77 +1,70 @@
-"""Classical ABC-SMC model choice: each model's chance of coming within one shared tolerance of the data."""
+"""Model choice by ABC: each model's evidence from its own generations, with the model error as the kernel."""
 
-import math
 from collections.abc import Sequence
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
+from scipy.special import logsumexp, ndtri
 
-from calib.inference.abc.abc_smc import generations
-from calib.inference.abc.distances import scaled_distance
-from calib.inference.abc.particles import Criterion, Particles, propose, tolerance_for
-from calib.inference.problem import NothingToLearnError, Problem, Progress, Simulate
+from calib.inference.abc.abc_smc import evolved
+from calib.inference.abc.generations import default_budget
+from calib.inference.importance import FEWEST_EFFECTIVE, log_density_at, scale_nodes
+from calib.inference.mixture import effective_size, standard_normal
+from calib.inference.problem import Floats, Problem, Run
+from calib.inference.record import check_size
 
-# With none of n particles left, the share that would pass is below 3/n, with 95% confidence.
-_RULE_OF_THREE = 3
+_ROWS_AT_ONCE = 500
 
 
 class Chance(NamedTuple):
-    """With no error, the model ran out of particles, and `log` keeps the bound that its Bayes factor had then."""
+    """A log evidence, and the effective number of simulations that it rests on."""
 
     log: float
-    error: float | None
+    effective_size: float
+
+    @property
+    def error(self) -> float:
+        return self.effective_size**-0.5
+
+    @property
+    def degenerate(self) -> bool:
+        return self.effective_size < FEWEST_EFFECTIVE
 
 
-def choose(
-    problems: Sequence[Problem], simulators: Sequence[Simulate], budget: int, seed: int, progress: Progress
-) -> tuple[list[Chance], float]:
-    """Each model's chance, and the tolerance: the largest RMS gap to the data that passed.
+def choose(problems: Sequence[Problem], runs: Sequence[Run]) -> tuple[list[Chance], float]:
+    """Each model's evidence if τ is at least a tolerance that they all share, and that tolerance.
 
-    The distance is on all the summaries, because summaries learned for one model would not be fair to another.
+    It is the least at which the leading model keeps enough effective simulations, or else that at which it keeps most.
 
     Args:
-        problems: One for each model, all with the same observed summaries.
-        simulators: One for each model.
-        budget: The most simulations that any one model spends.
-        seed: Of the proposals and the model error.
-        progress: Is told of each generation.
+        problems: One for each model, all with the same observed summaries and with model error.
+        runs: One for each model. It makes the generations of its fit, and so shares that fit's simulations.
     """
-    streams = np.random.default_rng(seed).spawn(len(problems))
-    models = [Particles.empty(problem) for problem in problems]
-    plan = generations(budget, max(model.dimension for model in models))
-    # For a model with no particles: the most that its log chance can have been, less the best model's, as it ran out.
-    behind: dict[int, float] = {}
-    criteria: list[Criterion] = []
-    progress.plan(budget * len(models), 0)
-    for count in plan.counts:
-        progress.start(f"generation {len(criteria) + 1}")
-        for index, model in enumerate(models):
-            # A proposal cannot be fitted to fewer particles than it has dimensions.
-            if not criteria or model.effective_size() > model.dimension + 2:
-                given = problems[index], simulators[index], streams[index]
-                models[index], _ = propose(model, *given, count=count, criteria=criteria, nearest=plan.nearest)
-        summaries = np.vstack([model.summaries for model in models])
-        if not len(summaries):
-            raise NothingToLearnError("no simulation of any model succeeded")
-        distance = scaled_distance(problems[0].observed, summaries, robust=False)
-        log_weights = np.concatenate([model.log_weights for model in models])
-        criteria.append((distance, tolerance_for(distance(summaries), log_weights, plan.kept)))
-        bounds = {index: _bound(model) for index, model in enumerate(models) if index not in behind}
-        models = [model.within(*criteria[-1]) for model in models]
-        best = max(model.log_chance() for model in models if len(model.positions))
-        behind |= {index: bound - best for index, bound in bounds.items() if not len(models[index].positions)}
-    chances = [
-        Chance(best + behind[index], None)
-        if index in behind
-        else Chance(model.log_chance(), model.effective_size() ** -0.5)
-        for index, model in enumerate(models)
-    ]
-    gaps = np.vstack([model.summaries for model in models]) - problems[0].observed
-    return chances, float(np.sqrt(np.mean(gaps**2, axis=1).max()))
+    samples = list(map(_importance_sample, problems, runs))
+    runs[0].progress.start("weighing the simulations")
+    totals = [np.full(len(residuals), -np.inf) for residuals, _ in samples]
+    trials = []
+    for nodes, scale in enumerate(scale_nodes()[::-1], 1):
+        for total, (residuals, log_ratios) in zip(totals, samples, strict=True):
+            blocks = np.array_split(residuals, len(residuals) // _ROWS_AT_ONCE + 1)
+            densities = runs[0].pool.map(partial(log_density_at, problems[0], scale), blocks)
+            np.logaddexp(total, log_ratios + np.concatenate(list(densities)), out=total)
+        chances = [Chance(float(logsumexp(total) - np.log(nodes)), effective_size(total)) for total in totals]
+        if trials and max(chances).degenerate and not max(trials[-1][0]).degenerate:
+            return trials[-1]
+        trials.append((chances, float(scale)))
+    return max(reversed(trials), key=lambda trial: min(max(trial[0]).effective_size, FEWEST_EFFECTIVE))
 
 
-def _bound(model: Particles) -> float:
-    """The most that its log chance can be, if none of its particles passes the next tolerance."""
-    if not len(model.positions):
-        return math.log(_RULE_OF_THREE / len(model.record))
-    return model.log_chance() + math.log(min(_RULE_OF_THREE / model.effective_size(), 1))
+def _importance_sample(problem: Problem, run: Run) -> tuple[Floats, Floats]:
+    """The gaps that the successful simulations leave, and their log weights as a sample of the prior."""
+    budget = run.budgets[0] or default_budget(problem, run)
+    simulations = budget - check_size(budget)
+    run.progress.plan(simulations, 0)
+    population, _ = evolved(problem, run, None, simulations, np.random.default_rng(run.seed))
+    record, proposals = population.pooled(1)
+    usable = record.usable()
+    positions = ndtri(usable.points)
+    log_ratios = standard_normal(problem.dimension).log_density(positions) - proposals.log_density(positions)
+    return problem.observed - usable.summaries, log_ratios - np.log(len(record))

@@ -29,7 +29,7 @@ _FAMILIES = {
 _ENGINES = {
     "neural-likelihood": "sequential Monte Carlo on a neural emulator of the summaries' distribution",
     "abc-smc": "approximate Bayesian computation by sequential Monte Carlo",
-    "npe": "neural posterior estimation with a conditional flow",
+    "npe": "neural posterior estimation with conditional flows",
 }
 _ERROR_MODEL = (
     "On a log, logit or inverse hyperbolic tangent scale, each observed summary was taken to be the simulated one plus "

@@ -1,5 +1,6 @@
 """The evidence with no emulator, and ABC's model choice, against exact answers."""
 
+from concurrent.futures import ThreadPoolExecutor
 from unittest.mock import Mock
 
 import numpy as np
@@ -11,7 +12,7 @@ from calib.inference.abc.model_choice import choose
 from calib.inference.error_model import draw_errors, scale_at
 from calib.inference.evidence import gain_by_halving
 from calib.inference.importance import fresh_check, log_error_density
-from calib.inference.problem import Problem
+from calib.inference.problem import Problem, Run
 from calib.results.ranking import conclude
 from calib.results.schema import ModelEvidence
 
@@ -47,17 +48,21 @@ def test_fresh_simulations_give_the_exact_evidence_or_say_that_they_cannot():
     assert check(NOISE, 0.0, 300).degenerate
 
 
-def test_abc_model_choice_finds_the_bayes_factor_and_bounds_a_model_that_dies():
+def test_abc_model_choice_finds_each_evidence_at_its_tolerance_even_for_a_model_far_from_the_data():
     def uniform(low, width):
         return lambda number, points: low + width * points + np.random.default_rng(number).normal(0, 0.1, points.shape)
 
-    problem = Problem(1, np.array([0.5]), np.array([-1]), np.zeros(1), model_error=False)
+    problem = Problem(1, np.array([0.5]), np.array([-1]), np.zeros(1))
     simulators = uniform(0, 1), uniform(-1, 3), uniform(5, 1)
-    (narrow, wide, far), tolerance = choose([problem] * 3, simulators, 6000, 0, Mock())
-    assert abs(narrow.log - wide.log - np.log(3)) < 3 * np.hypot(narrow.error, wide.error) < 0.5
-    assert narrow.log == pytest.approx(np.log(2 * tolerance), abs=0.15)
-    assert far.error is None
-    assert -20 < far.log < narrow.log - 4
+    with ThreadPoolExecutor(1) as pool:
+        chances, tolerance = choose([problem] * 3, [Run(each, (3000,), 0, pool, Mock()) for each in simulators])
+    assert tolerance < 0.01
+    random, count = np.random.default_rng(0), 2_000_000
+    scales = tolerance ** random.random((count, 1))
+    for chance, simulate in zip(chances, simulators, strict=True):
+        exact = stats.t.pdf(0.5 - simulate(1, random.random((count, 1))), 4, scale=scales).mean()
+        assert chance.log == pytest.approx(np.log(exact), abs=0.3)
+        assert not chance.degenerate
 
 
 def row(log, error=0.2, **more):
