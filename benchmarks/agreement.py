@@ -17,6 +17,7 @@ from benchmarks.fits import RUNS, remembered, worst
 from benchmarks.measuring import apart
 from benchmarks.seeds import job_of, study_named
 from benchmarks.synthetic import fitted, synthetic_job
+from calib.runs.folder import study_folder
 
 DEFAULT, OTHERS = "neural-likelihood", ("abc-smc", "npe")
 
@@ -25,7 +26,9 @@ def measure(corpus: str, method: str) -> dict:
     """The draws are described on the priors' uniform scale."""
     job = synthetic_job(int(corpus))[0] if corpus.isdigit() else job_of(study_named(corpus), 0)
     job, start = replace(job, inference=job.inference.model_copy(update={"method": method})), time.perf_counter()
-    posterior = fitted(job).posterior
+    # Kept where `calib compare --method abc-smc` finds them.
+    store = study_folder(job.study_name) / "agreement" if method == "abc-smc" and not corpus.isdigit() else None
+    posterior = fitted(job, folder=store).posterior
     points = posterior.points.reshape(-1, posterior.points.shape[-1])
     low, median, high = np.quantile(points, [0.05, 0.5, 0.95], axis=0)
     return {

@@ -2,8 +2,8 @@
 
 python -m benchmarks.recovery [--trials 100] [--model geometric] [--method M] [--budget N] [--papers N]
 
-Corpora have 1,000 to 4,000 papers unless told otherwise, and every second one gets model error from its prior. Fits that
-do not converge count. Finished trials are kept under runs/benchmarks and not run again.
+Corpora have 1,000 to 4,000 papers unless told otherwise, and every second one gets model error from its prior. Fits
+that do not converge count. Finished trials are kept under runs/benchmarks and not run again.
 """
 
 import argparse

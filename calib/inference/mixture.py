@@ -43,12 +43,24 @@ class Mixture(NamedTuple):
     def widened(self, factor: float) -> Mixture:
         return self._replace(roots=factor * self.roots)
 
+    def merged(self) -> Mixture:
+        """The one normal with the same mean and covariance."""
+        mean = self.shares @ self.means
+        gaps = self.means - mean
+        covariance = np.tensordot(self.shares, self.roots @ self.roots.mT, 1) + (gaps.T * self.shares) @ gaps
+        return Mixture(np.ones(1), mean[None], np.linalg.cholesky(covariance)[None])
+
     def tempered(self, power: float) -> Mixture:
-        """Each component to this `power`, times the standard normal to the rest. Its narrow directions widen most."""
+        """Each component to this `power`, times the standard normal to the rest.
+
+        Narrow directions widen most, and broad components gain on narrow ones.
+        """
         precisions = power * np.linalg.inv(self.roots @ self.roots.mT)
         covariances = np.linalg.inv(precisions + (1 - power) * np.eye(self.means.shape[1]))
         means = np.matvec(covariances, np.matvec(precisions, self.means))
-        return Mixture(self.shares, means, np.linalg.cholesky((covariances + covariances.mT) / 2))
+        roots = np.linalg.cholesky((covariances + covariances.mT) / 2)
+        peaks = power * np.diagonal(self.log_joint(means)) - (1 - power) * np.sum(means**2, axis=1) / 2
+        return Mixture(softmax(peaks + np.linalg.slogdet(roots)[1]) + 1e-300, means, roots)
 
 
 def standard_normal(dimension: int) -> Mixture:

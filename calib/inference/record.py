@@ -76,8 +76,7 @@ class Record:
     def usable(self) -> Record:
         """Those that succeeded, if they are enough to learn from."""
         if (count := self.succeeded.sum()) < 10:
-            source = "near the data" if self.rounds.any() else "from the prior"
-            raise NothingToLearnError(f"only {count} of {len(self)} simulations {source} succeeded")
+            raise NothingToLearnError(f"only {count} of {len(self)} simulations from the prior succeeded")
         return self.where(self.succeeded)
 
     def varying(self) -> NDArray[np.bool_]:

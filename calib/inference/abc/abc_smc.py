@@ -14,10 +14,13 @@ from calib.inference.record import check_size
 
 _MOST_GENERATIONS = 20
 _COPIES = 6
-# The kernel keeps a tenth of the recent simulations, or so many for each coefficient of the regression, or in the last
-# generation enough for the answer. It never keeps more than half.
-_KEPT_SHARE, _EACH_COEFFICIENT, _ENOUGH = 0.1, 18, 600
+# The kernel keeps a tenth of the recent simulations, and never more than half. It keeps more where the regression needs
+# them, or the last generation's answer does. With many parameters, keeping fewer would hardly narrow the kernel.
+_KEPT_SHARE, _EACH_COEFFICIENT = 0.1, 18
+_EACH_PARAMETER, _FEWEST, _AMPLE = 250, 550, 2000
 _SIGNIFICANT = 12
+# In standard deviations. More would hide a posterior's skew.
+_WIDEST_SMOOTHING = 0.6
 
 
 class Generations(NamedTuple):
@@ -87,7 +90,8 @@ def evolved(
 def _particles(
     problem: Problem, population: Population, random: np.random.Generator, *, last: bool, adjust: bool
 ) -> Particles:
-    least = max(_EACH_COEFFICIENT * (problem.dimension + population.varying.sum()), last * _ENOUGH)
+    enough = np.clip(_EACH_PARAMETER * problem.dimension, _FEWEST, _AMPLE) / (1 if last else 3)
+    least = max(_EACH_COEFFICIENT * (problem.dimension + population.varying.sum()), enough)
     positions, near = population.near(problem, lambda n: min(max(_KEPT_SHARE * n, least), n / 2), _COPIES, random)
     if adjust:
         positions = _adjusted(positions, near)
@@ -115,26 +119,16 @@ def _smoothed(
     """Distinct, equally weighted draws, and the particle that each came from.
 
     A particle moves towards its cluster's mean as far as keeps the variance when noise is added (Liu and West, 2001).
-    The draws say no more than the particles do. So a particle's draws stand together, and their noise changes as
-    slowly as the particles, which makes the autocorrelation give the true effective sample size.
+    The draws say no more than the particles do. So a particle's draws stand together, where ArviZ sees them as
+    autocorrelation. Noise hides that, so few particles get little of it.
     """
     order, size = random.permutation(len(positions)), effective_size(log_weights)
     parents = order[resample(log_weights[order], count, random)]
     mixture, chosen = fit_mixture(positions, log_weights, random), positions[parents]
     clusters = np.argmax(mixture.log_joint(chosen) + random.gumbel(size=(len(mixture.shares), count)), axis=0)
-    width = (size / len(mixture.shares)) ** (-1 / (positions.shape[1] + 4))
-    means, normals = mixture.means[clusters], _autoregressive(chosen.shape, size, random)
-    draws = (
-        means + np.sqrt(max(1 - width**2, 0)) * (chosen - means) + width * np.matvec(mixture.roots[clusters], normals)
-    )
+    usual = (size / len(mixture.shares)) ** (-1 / (positions.shape[1] + 4))
+    width = min(usual, np.sqrt(size / _AMPLE), _WIDEST_SMOOTHING)
+    means = mixture.means[clusters]
+    draws = means + np.sqrt(1 - width**2) * (chosen - means) + width * mixture.noise(clusters, random)
     draws[:, list(problem.cells)] = chosen[:, list(problem.cells)]
     return draws, parents
-
-
-def _autoregressive(shape: tuple[int, ...], size: float, random: np.random.Generator) -> Floats:
-    """Rows of standard normals, whose effective sample size is at most `size`."""
-    normals = random.standard_normal(shape)
-    correlation = max((len(normals) - size) / (len(normals) + size), 0)
-    for row in range(1, len(normals)):
-        normals[row] = correlation * normals[row - 1] + np.sqrt(1 - correlation**2) * normals[row]
-    return normals

@@ -13,7 +13,7 @@ _LEVELS = 60
 
 
 class ErrorPosterior(NamedTuple):
-    """Given a draw of τ and of its terms' variances, δ plus the known error is normal, with one of these covariances."""
+    """Given a draw of τ and its terms' variances, δ plus the known error is normal, with one of these covariances."""
 
     covariances: Floats  # [draws, summaries, summaries]
     chances: Floats  # of equal steps in τ's prior

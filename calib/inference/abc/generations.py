@@ -10,19 +10,23 @@ from typing import NamedTuple, Protocol
 import numpy as np
 from scipy.special import ndtr, ndtri
 
-from calib.inference.abc.kernel import Neighbours, neighbours, regressed
+from calib.inference.abc.kernel import Neighbours, kernel_from, regressed
 from calib.inference.diagnostics import Check
 from calib.inference.mixture import Mixture, blend, fit_mixture, standard_normal
 from calib.inference.problem import Floats, Problem, Run
 from calib.inference.record import Record, prior_points
 
-# A proposal is the prior times the likelihood to this power: high while locating, and then low enough to hold its tails.
-_LOCATING_POWER, _REFINING_POWER = 0.7, 0.45
+# A proposal is the prior times the likelihood to this power: high while locating, then low enough to hold the tails.
+# Widening wastes more simulations the more parameters there are, so the second power rises with them.
+_LOCATING_POWER, _REFINING_POWERS, _POWER_EACH_PARAMETER = 0.7, (0.2, 0.45), 0.025
 _RECENT_SHARE = 0.4
-# The share of the weights that is capped. A few draws in the tails would otherwise take nearly all of them.
-_CAPPED = 0.03
+# Many narrow components, each widened, are hardly wider than the posterior. So one normal spans them all.
+_SPANNING_SHARE = 0.2
+# In medians. A few draws in the tails would otherwise take nearly all the weight.
+_HEAVIEST = 10
 _FARTHEST = 7.0
-_BUDGET_FACTOR, _AMPLE_BUDGET = 4, 7500
+_ROWS_AT_ONCE = 4000
+_BUDGET_FACTOR, _AMPLE_BUDGET = 4, 6000
 
 
 class Population(NamedTuple):
@@ -36,34 +40,40 @@ class Population(NamedTuple):
         record = self.record.extended(run.simulate, ndtr(np.clip(proposal.draw(random, count), -_FARTHEST, _FARTHEST)))
         return Population(record, self.proposals | {record.last_round: proposal}, self.varying)
 
-    def pooled(self, share: float = _RECENT_SHARE) -> tuple[Record, Mixture]:
-        """The simulations of this `share` of the generations, the latest, and the mixture that they were drawn from."""
-        rounds = list(self.proposals)[-int(np.ceil(share * len(self.proposals))) :]
-        parts = ((np.sum(self.record.rounds == number), self.proposals[number]) for number in rounds)
-        return self.record.where(np.isin(self.record.rounds, rounds)), blend(*parts)
+    def pooled(self) -> Record:
+        """The generations' simulations, without those of any check."""
+        return self.record.where(np.isin(self.record.rounds, list(self.proposals)))
+
+    def log_ratios(self, positions: Floats) -> Floats:
+        """Of the prior's density to that of the mixture which the pooled simulations were drawn from."""
+        mixture = blend(*((np.sum(self.record.rounds == number), each) for number, each in self.proposals.items()))
+        blocks = np.array_split(positions, len(positions) // _ROWS_AT_ONCE + 1)
+        proposed = np.concatenate([mixture.log_density(block) for block in blocks])
+        return standard_normal(positions.shape[1]).log_density(positions) - proposed
 
     def near(
         self, problem: Problem, size: Callable[[int], float], copies: int, random: np.random.Generator
     ) -> tuple[Floats, Neighbours]:
-        """The recent simulations' neighbours of the data, and the position of each.
+        """The neighbours of the data, and the position of each. The kernel is learned from the recent generations.
 
         Args:
             problem: With all its summaries.
-            size: The effective sample size to keep, of so many simulations.
+            size: The effective sample size to keep, given the number of recent simulations.
             copies: How many times as many neighbours to draw.
             random: The source of all randomness.
         """
-        recent = self.pooled()[0].usable()
-        positions, wanted = ndtri(recent.points), size(len(recent))
-        given = problem.only(self.varying), positions, recent.summaries[:, self.varying]
-        found = neighbours(*given, random, size=wanted, count=int(copies * wanted))
-        return positions[found.sources], found
+        problem, usable = problem.only(self.varying), self.pooled().usable().only(self.varying)
+        recent = usable.where(
+            usable.rounds >= np.quantile(np.unique(usable.rounds), 1 - _RECENT_SHARE, method="higher")
+        )
+        kernel, wanted = kernel_from(problem, ndtri(recent.points), recent.summaries, random), size(len(recent))
+        found = kernel.neighbours(usable.summaries - problem.observed, random, size=wanted, count=int(copies * wanted))
+        return ndtri(usable.points[found.sources]), found
 
     def log_weights(self, positions: Floats) -> Floats:
-        """For equally weighted draws from the posterior under the recent proposals."""
-        log_ratios = standard_normal(positions.shape[1]).log_density(positions)
-        log_ratios -= self.pooled()[1].log_density(positions)
-        return np.minimum(log_ratios, np.quantile(log_ratios, 1 - _CAPPED))
+        """For equally weighted draws from the posterior under the proposals."""
+        log_ratios = self.log_ratios(positions)
+        return np.minimum(log_ratios, np.median(log_ratios) + np.log(_HEAVIEST))
 
 
 class Estimate(Protocol):
@@ -77,7 +87,7 @@ class Estimate(Protocol):
 
 
 def default_budget(problem: Problem, run: Run) -> int:
-    """Four times the default engine's, which follows the cost of a simulation, up to 30,000 for twenty parameters."""
+    """Four times the default engine's, which follows the cost of a simulation, up to 24,000 for twenty parameters."""
     effort = run.effort.for_dimension(problem.dimension)
     return _BUDGET_FACTOR * round(effort.budget * min(_AMPLE_BUDGET / run.effort.budget, 1))
 
@@ -105,12 +115,14 @@ def advanced[Found: Estimate](
         random: The source of all randomness.
     """
     planned = len(population.proposals) + len(counts)
+    refining = float(np.clip(_POWER_EACH_PARAMETER * population.record.points.shape[1], *_REFINING_POWERS))
     for count in counts:
         found = estimate(population, False)
-        power = _LOCATING_POWER if len(population.proposals) <= planned / 2 else _REFINING_POWER
-        proposal = fit_mixture(found.positions, found.log_weights, random).tempered(power)
+        power = _LOCATING_POWER if len(population.proposals) <= planned / 2 else refining
+        fitted = fit_mixture(found.positions, found.log_weights, random)
+        parts = (1 - _SPANNING_SHARE, fitted.tempered(power)), (_SPANNING_SHARE, fitted.merged().tempered(power))
         run.progress.start(f"generation {len(population.proposals) + 1}")
-        population = population.extended(run, proposal, count, random)
+        population = population.extended(run, blend(*parts), count, random)
     return population, estimate(population, True)
 
 

@@ -12,11 +12,12 @@ from scipy.linalg import eigh
 from scipy.special import softmax
 
 from calib.inference.abc.error_posterior import ErrorPosterior, error_posterior
-from calib.inference.mixture import effective_size, resample
+from calib.inference.mixture import resample
 from calib.inference.problem import Floats, Problem
 
 _TYPICAL_SHARE = 0.6
 _LOG_TOLERANCES, _HALVINGS = (-16.0, 16.0), 10
+_MOST_ROWS = 10_000
 _RIDGE = 1e-6
 
 
@@ -30,42 +31,51 @@ class Neighbours(NamedTuple):
     errors: ErrorPosterior
 
 
-def neighbours(
-    problem: Problem, positions: Floats, summaries: Floats, random: np.random.Generator, *, size: float, count: int
-) -> Neighbours:
-    """About `count` draws from these simulations, at the tolerance that leaves an effective sample of this `size`."""
+class Kernel(NamedTuple):
+    """For each draw of E: the `axes` along which E + N is the identity, and E's `shares` of it there."""
+
+    axes: Floats  # [draws, summaries, summaries]
+    shares: Floats  # [draws, summaries]
+    errors: ErrorPosterior
+
+    def neighbours(self, gaps: Floats, random: np.random.Generator, *, size: float, count: int) -> Neighbours:
+        """About `count` draws from the simulations with these `gaps`, with an effective sample of this `size`."""
+        tolerance = self._tolerance(gaps, size)
+        sources, left, total = [], [], np.zeros(len(gaps))
+        for axes, shares in zip(self.axes, self.shares, strict=True):
+            along, variances = gaps @ axes, shares + tolerance
+            log_weights = -0.5 * along**2 @ (1 / variances)
+            total += softmax(log_weights)
+            sources.append(resample(log_weights, -(-count // len(self.axes)), random))
+            # The model error takes up part of each gap, by its conditional distribution, and leaves the rest.
+            along, kept = along[sources[-1]], tolerance / variances
+            along = kept * along + np.sqrt(kept * shares) * random.standard_normal(along.shape)
+            left.append(np.linalg.solve(axes.T, along.T).T)
+        order, reached = random.permutation(sum(map(len, sources))), float(total.sum() ** 2 / (total @ total))
+        return Neighbours(np.concatenate(sources)[order], np.vstack(left)[order], tolerance, reached, self.errors)
+
+    def _tolerance(self, gaps: Floats, size: float) -> float:
+        """By bisection, on an even sample of the simulations."""
+        sample = gaps[:: len(gaps) // _MOST_ROWS + 1]
+        squares = np.array([np.square(sample @ axes, dtype=np.float32) for axes in self.axes])
+        low, high = _LOG_TOLERANCES
+        for _ in range(_HALVINGS):
+            middle = (low + high) / 2
+            distances = np.matvec(squares, np.float32(1 / (self.shares + np.exp(middle))))
+            weights = softmax(-0.5 * distances.astype(float), axis=1).mean(axis=0)
+            enough = 1 / (weights @ weights) >= size * len(sample) / len(gaps)
+            low, high = (low, middle) if enough else (middle, high)
+        return float(np.exp(high))
+
+
+def kernel_from(problem: Problem, positions: Floats, summaries: Floats, random: np.random.Generator) -> Kernel:
+    """With E and N learned from these simulations."""
     typical, least = _typical(summaries), np.diag(_RIDGE * _scale(summaries) ** 2)
     spread, noise = (each + least for each in _covariances(positions[typical], summaries[typical]))
     errors = error_posterior(problem, summaries[typical].mean(axis=0), spread, random)
-    # Along these axes E + N is the identity, and E has these shares of it.
     decompositions = (eigh(error, error + noise) for error in errors.covariances + least)
     shares, axes = map(np.array, zip(*decompositions, strict=True))
-    shares, gaps = shares.clip(0, 1), summaries - problem.observed
-    squares = np.array([np.square(gaps @ each, dtype=np.float32) for each in axes])
-
-    def weights_at(tolerance: float) -> Floats:
-        distances = np.matvec(squares, np.float32(1 / (shares + tolerance)))
-        return softmax(-0.5 * distances.astype(float), axis=1) + 1e-300
-
-    low, high = _LOG_TOLERANCES
-    for _ in range(_HALVINGS):
-        middle = (low + high) / 2
-        enough = effective_size(np.log(weights_at(np.exp(middle)).mean(axis=0))) >= size
-        low, high = (low, middle) if enough else (middle, high)
-    tolerance, weights = float(np.exp(high)), weights_at(np.exp(high))
-
-    sources, left = [], []
-    for own_weights, own_shares, own_axes in zip(weights, shares, axes, strict=True):
-        chosen = resample(np.log(own_weights), -(-count // len(weights)), random)
-        # The model error takes up part of each gap, by its conditional distribution, and leaves the rest.
-        kept = tolerance / (own_shares + tolerance)
-        along = kept * (gaps[chosen] @ own_axes)
-        along += np.sqrt(kept * own_shares) * random.standard_normal(along.shape)
-        sources.append(chosen)
-        left.append(np.linalg.solve(own_axes.T, along.T).T)
-    order = random.permutation(sum(map(len, sources)))
-    reached = effective_size(np.log(weights.mean(axis=0)))
-    return Neighbours(np.concatenate(sources)[order], np.vstack(left)[order], tolerance, reached, errors)
+    return Kernel(axes, shares.clip(0, 1), errors)
 
 
 def regressed(targets: Floats, features: Floats) -> tuple[Floats, Floats]:

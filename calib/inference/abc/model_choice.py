@@ -10,7 +10,7 @@ from scipy.special import logsumexp, ndtri
 from calib.inference.abc.abc_smc import evolved
 from calib.inference.abc.generations import default_budget
 from calib.inference.importance import FEWEST_EFFECTIVE, log_density_at, scale_nodes
-from calib.inference.mixture import effective_size, standard_normal
+from calib.inference.mixture import effective_size
 from calib.inference.problem import Floats, Problem, Run
 from calib.inference.record import check_size
 
@@ -41,10 +41,10 @@ def choose(problems: Sequence[Problem], runs: Sequence[Run]) -> tuple[list[Chanc
         problems: One for each model, all with the same observed summaries and with model error.
         runs: One for each model. It makes the generations of its fit, and so shares that fit's simulations.
     """
-    samples = list(map(_importance_sample, problems, runs))
+    samples = list(map(_importance_sample, problems, runs, strict=True))
     runs[0].progress.start("weighing the simulations")
     totals = [np.full(len(residuals), -np.inf) for residuals, _ in samples]
-    trials = []
+    trials: list[tuple[list[Chance], float]] = []
     for nodes, scale in enumerate(scale_nodes()[::-1], 1):
         for total, (residuals, log_ratios) in zip(totals, samples, strict=True):
             blocks = np.array_split(residuals, len(residuals) // _ROWS_AT_ONCE + 1)
@@ -63,8 +63,6 @@ def _importance_sample(problem: Problem, run: Run) -> tuple[Floats, Floats]:
     simulations = budget - check_size(budget)
     run.progress.plan(simulations, 0)
     population, _ = evolved(problem, run, None, simulations, np.random.default_rng(run.seed))
-    record, proposals = population.pooled(1)
-    usable = record.usable()
-    positions = ndtri(usable.points)
-    log_ratios = standard_normal(problem.dimension).log_density(positions) - proposals.log_density(positions)
-    return problem.observed - usable.summaries, log_ratios - np.log(len(record))
+    pooled = population.pooled()
+    usable = pooled.usable()
+    return problem.observed - usable.summaries, population.log_ratios(ndtri(usable.points)) - np.log(len(pooled))
