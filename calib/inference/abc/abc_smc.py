@@ -3,22 +3,26 @@
 from typing import NamedTuple
 
 import numpy as np
+from scipy.linalg import eigh
 from scipy.special import ndtr, softmax
 
 from calib.inference.abc import generations
 from calib.inference.abc.generations import Population
-from calib.inference.abc.kernel import Neighbours, regressed
+from calib.inference.abc.kernel import Neighbours
+from calib.inference.abc.regression import regressed
 from calib.inference.mixture import effective_size, fit_mixture, resample
 from calib.inference.problem import CHAINS, Floats, Posterior, Problem, Run
 from calib.inference.record import check_size
 
 _MOST_GENERATIONS = 20
+# The regression holds only over a short range, and with many parameters the kernel cannot shorten it.
+_POWERS, _POWER_EACH_PARAMETER = (0.2, 0.45), 0.025
 _COPIES = 6
-# The kernel keeps a tenth of the recent simulations, and never more than half. It keeps more where the regression needs
-# them, or the last generation's answer does. With many parameters, keeping fewer would hardly narrow the kernel.
-_KEPT_SHARE, _EACH_COEFFICIENT = 0.1, 18
+# The kernel keeps a small share of the simulations. It keeps up to a third where the regression or the answer needs
+# them. With many parameters, keeping fewer would hardly narrow the kernel.
+_KEPT_SHARE, _EACH_COEFFICIENT = 0.04, 18
 _EACH_PARAMETER, _FEWEST, _AMPLE = 250, 550, 2000
-_SIGNIFICANT = 12
+_LEARNED, _EACH_FEATURE, _LEAST_FREEDOM, _SIGNIFICANT = 8, 10, 0.3, 12
 # In standard deviations. More would hide a posterior's skew.
 _WIDEST_SMOOTHING = 0.6
 
@@ -84,7 +88,8 @@ def evolved(
         history.append(_particles(problem, population, random, last=last, adjust=run.adjust))
         return history[-1]
 
-    return generations.advanced(population, counts, estimate, run, random)[0], history
+    power = float(np.clip(_POWER_EACH_PARAMETER * problem.dimension, *_POWERS))
+    return generations.advanced(population, counts, estimate, run, random, refining_power=power)[0], history
 
 
 def _particles(
@@ -92,7 +97,7 @@ def _particles(
 ) -> Particles:
     enough = np.clip(_EACH_PARAMETER * problem.dimension, _FEWEST, _AMPLE) / (1 if last else 3)
     least = max(_EACH_COEFFICIENT * (problem.dimension + population.varying.sum()), enough)
-    positions, near = population.near(problem, lambda n: min(max(_KEPT_SHARE * n, least), n / 2), _COPIES, random)
+    positions, near = population.near(problem, lambda n: min(max(_KEPT_SHARE * n, least), n / 3), _COPIES, random)
     if adjust:
         positions = _adjusted(positions, near)
     _, first, counts = np.unique(near.sources, return_index=True, return_counts=True)
@@ -101,16 +106,28 @@ def _particles(
 
 
 def _adjusted(positions: Floats, near: Neighbours) -> Floats:
-    """Moved to where a linear regression on the summaries puts them at the data (Beaumont, Zhang and Balding, 2002)."""
-    freedom = 1 - (near.gaps.shape[1] + 1) / near.effective_size
-    if freedom < 0.3:
+    """Moved to where a regression on the summaries puts them at the data (Beaumont, Zhang and Balding, 2002)."""
+    features = np.hstack([near.gaps, _products(positions, near.gaps)])
+    if near.effective_size < _EACH_FEATURE * features.shape[1]:
+        features = near.gaps
+    freedom = 1 - (features.shape[1] + 1) / near.effective_size
+    if freedom < _LEAST_FREEDOM:
         return positions
-    centre, residuals = regressed(positions, near.gaps)
+    at_the_data, _, residuals = regressed(positions, features)
     # The residuals of a fit are smaller than its errors.
     errors = residuals / np.sqrt(freedom)
     # A slope that is only noise would smear a narrow or many-peaked posterior.
     moved = near.effective_size * (1 - errors.var(axis=0) / (positions.var(axis=0) + 1e-300)) > _SIGNIFICANT
-    return np.where(moved, centre + errors, positions)
+    return np.where(moved, at_the_data + errors, positions)
+
+
+def _products(positions: Floats, gaps: Floats) -> Floats:
+    """Of the learned summaries that tell most: the gaps' leading canonical variates. They let the regression bend."""
+    predicted = gaps @ regressed(positions, gaps).slopes
+    explained, total = (np.atleast_2d(np.cov(each.T)) for each in (predicted, positions))
+    learned = predicted @ eigh(explained, total + 1e-12 * np.eye(len(total)))[1][:, -_LEARNED:]
+    first, second = np.triu_indices(learned.shape[1])
+    return learned[:, first] * learned[:, second]
 
 
 def _smoothed(

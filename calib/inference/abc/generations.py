@@ -10,16 +10,16 @@ from typing import NamedTuple, Protocol
 import numpy as np
 from scipy.special import ndtr, ndtri
 
-from calib.inference.abc.kernel import Neighbours, kernel_from, regressed
+from calib.inference.abc.kernel import Neighbours, kernel_from
+from calib.inference.abc.regression import regressed
 from calib.inference.diagnostics import Check
 from calib.inference.mixture import Mixture, blend, fit_mixture, standard_normal
 from calib.inference.problem import Floats, Problem, Run
 from calib.inference.record import Record, prior_points
 
-# A proposal is the prior times the likelihood to this power: high while locating, then low enough to hold the tails.
-# Widening wastes more simulations the more parameters there are, so the second power rises with them.
-_LOCATING_POWER, _REFINING_POWERS, _POWER_EACH_PARAMETER = 0.7, (0.2, 0.45), 0.025
-_RECENT_SHARE = 0.4
+# A proposal is the prior times the likelihood to a power, which is this in the first half of the generations.
+_LOCATING_POWER = 0.7
+_CENTRAL_PART, _EACH_COEFFICIENT = 16, 15
 # Many narrow components, each widened, are hardly wider than the posterior. So one normal spans them all.
 _SPANNING_SHARE = 0.2
 # In medians. A few draws in the tails would otherwise take nearly all the weight.
@@ -54,21 +54,21 @@ class Population(NamedTuple):
     def near(
         self, problem: Problem, size: Callable[[int], float], copies: int, random: np.random.Generator
     ) -> tuple[Floats, Neighbours]:
-        """The neighbours of the data, and the position of each. The kernel is learned from the recent generations.
+        """The neighbours of the data, and the position of each. The kernel is learned at the latest proposal's heart.
 
         Args:
             problem: With all its summaries.
-            size: The effective sample size to keep, given the number of recent simulations.
+            size: The effective sample size to keep, given the number of simulations.
             copies: How many times as many neighbours to draw.
             random: The source of all randomness.
         """
         problem, usable = problem.only(self.varying), self.pooled().usable().only(self.varying)
-        recent = usable.where(
-            usable.rounds >= np.quantile(np.unique(usable.rounds), 1 - _RECENT_SHARE, method="higher")
-        )
-        kernel, wanted = kernel_from(problem, ndtri(recent.points), recent.summaries, random), size(len(recent))
+        positions, wanted = ndtri(usable.points), size(len(usable))
+        enough = max(_EACH_COEFFICIENT * (problem.dimension + len(problem.observed)), len(usable) // _CENTRAL_PART)
+        central = np.argsort(-self.proposals[max(self.proposals)].log_density(positions))[:enough]
+        kernel = kernel_from(problem, positions[central], usable.summaries[central], random)
         found = kernel.neighbours(usable.summaries - problem.observed, random, size=wanted, count=int(copies * wanted))
-        return ndtri(usable.points[found.sources]), found
+        return positions[found.sources], found
 
     def log_weights(self, positions: Floats) -> Floats:
         """For equally weighted draws from the posterior under the proposals."""
@@ -104,6 +104,8 @@ def advanced[Found: Estimate](
     estimate: Callable[[Population, bool], Found],
     run: Run,
     random: np.random.Generator,
+    *,
+    refining_power: float,
 ) -> tuple[Population, Found]:
     """After a generation of each of these sizes, with the posterior that they end at.
 
@@ -113,12 +115,12 @@ def advanced[Found: Estimate](
         estimate: Gives a population's posterior. It is told whether that is the last, which must be the best.
         run: Simulates.
         random: The source of all randomness.
+        refining_power: That of the likelihood in the later proposals. The lower it is, the more of the tails they hold.
     """
     planned = len(population.proposals) + len(counts)
-    refining = float(np.clip(_POWER_EACH_PARAMETER * population.record.points.shape[1], *_REFINING_POWERS))
     for count in counts:
         found = estimate(population, False)
-        power = _LOCATING_POWER if len(population.proposals) <= planned / 2 else refining
+        power = _LOCATING_POWER if len(population.proposals) <= planned / 2 else refining_power
         fitted = fit_mixture(found.positions, found.log_weights, random)
         parts = (1 - _SPANNING_SHARE, fitted.tempered(power)), (_SPANNING_SHARE, fitted.merged().tempered(power))
         run.progress.start(f"generation {len(population.proposals) + 1}")
@@ -146,6 +148,6 @@ def with_inflation(check: Check, fresh: Record, observable: Floats) -> Check:
     freedom = len(positions) - observable.shape[1] - 1
     if freedom < observable.shape[1] + 10:
         return check
-    left = np.sum(regressed(positions, observable)[1] ** 2, axis=0) / freedom
+    left = np.sum(regressed(positions, observable).residuals ** 2, axis=0) / freedom
     narrowing = np.max(positions.var(axis=0, ddof=1) / (left + 1e-12))
     return check._replace(tolerance_inflation=float(np.sqrt(max(narrowing - 1, 0))))

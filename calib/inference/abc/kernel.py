@@ -12,10 +12,11 @@ from scipy.linalg import eigh
 from scipy.special import softmax
 
 from calib.inference.abc.error_posterior import ErrorPosterior, error_posterior
+from calib.inference.abc.regression import regressed
 from calib.inference.mixture import resample
 from calib.inference.problem import Floats, Problem
 
-_TYPICAL_SHARE = 0.6
+_TYPICAL_SHARE = 0.8
 _LOG_TOLERANCES, _HALVINGS = (-16.0, 16.0), 10
 _MOST_ROWS = 10_000
 _RIDGE = 1e-6
@@ -69,23 +70,21 @@ class Kernel(NamedTuple):
 
 
 def kernel_from(problem: Problem, positions: Floats, summaries: Floats, random: np.random.Generator) -> Kernel:
-    """With E and N learned from these simulations."""
-    typical, least = _typical(summaries), np.diag(_RIDGE * _scale(summaries) ** 2)
-    spread, noise = (each + least for each in _covariances(positions[typical], summaries[typical]))
-    errors = error_posterior(problem, summaries[typical].mean(axis=0), spread, random)
+    """With E and N from a linear model of these simulations, which must be near enough together for one to hold."""
+    scale = _scale(summaries)
+    # Wild simulations would rule the moments.
+    distances = np.sum((regressed(summaries, positions).residuals / scale) ** 2, axis=1)
+    typical = distances <= np.quantile(distances, _TYPICAL_SHARE)
+    at_the_centre, slopes, residuals = regressed(summaries[typical], positions[typical])
+    # With few simulations, the covariance leans to a diagonal.
+    scarcity = min(sum(slopes.shape) / len(residuals), 1) ** 2
+    least = np.diag(_RIDGE * scale**2)
+    noise = residuals.T @ residuals / len(residuals) + np.diag(scarcity * scale**2) + least
+    noise += _RIDGE * np.diag(np.diagonal(noise))
+    errors = error_posterior(problem, at_the_centre, noise + slopes.T @ slopes, random)
     decompositions = (eigh(error, error + noise) for error in errors.covariances + least)
     shares, axes = map(np.array, zip(*decompositions, strict=True))
     return Kernel(axes, shares.clip(0, 1), errors)
-
-
-def regressed(targets: Floats, features: Floats) -> tuple[Floats, Floats]:
-    """The linear regression's value where the `features` are zero, and its residuals."""
-    centre, middle = features.mean(axis=0), targets.mean(axis=0)
-    unit = np.where(np.ptp(features, axis=0) > 0, features.std(axis=0), np.inf)
-    design = (features - centre) / unit
-    gram = design.T @ design + _RIDGE * len(design) * np.eye(len(unit))
-    slopes = np.linalg.solve(gram, design.T @ (targets - middle))
-    return middle - centre / unit @ slopes, targets - middle - design @ slopes
 
 
 def _scale(summaries: Floats) -> Floats:
@@ -93,18 +92,3 @@ def _scale(summaries: Floats) -> Floats:
     deviations = np.abs(summaries - np.median(summaries, axis=0))
     middle, mean = np.median(deviations, axis=0), deviations.mean(axis=0)
     return np.where(middle > 0, middle, np.where(mean > 0, mean, _RIDGE))
-
-
-def _typical(summaries: Floats) -> NDArray[np.bool_]:
-    """Wild simulations would rule the moments."""
-    distances = np.sum(((summaries - np.median(summaries, axis=0)) / _scale(summaries)) ** 2, axis=1)
-    return distances <= np.quantile(distances, _TYPICAL_SHARE)
-
-
-def _covariances(positions: Floats, summaries: Floats) -> tuple[Floats, Floats]:
-    """Of the summaries, and of what the parameters leave of them. With few simulations, both lean to a diagonal."""
-    centred = summaries - summaries.mean(axis=0)
-    scarcity = min(sum(each.shape[1] for each in (positions, summaries)) / len(summaries), 1) ** 2
-    padding = np.diag((scarcity + _RIDGE) * centred.var(axis=0))
-    spread, noise = (each.T @ each / len(each) + padding for each in (centred, regressed(summaries, positions)[1]))
-    return spread, noise

@@ -26,7 +26,7 @@ from calib.inference.record import Record, check_size
 
 _PRIOR_SHARE = 1 / 3
 _MOST_ROUNDS, _EACH_ROUND = 6, 400
-_KEPT_SHARE = 0.5
+_POWER, _KEPT_SHARE = 0.2, 0.25
 _MEMBERS = 2
 _FOLDS = 10
 # Stages of training without a gain: for a round that only guides the next, and for an answer.
@@ -92,7 +92,7 @@ def fit(problem: Problem, run: Run) -> Posterior:
         checks = min(check_size(budget), left // 2)
         counts = generations.shared_out(left - checks, min((left - checks) // _EACH_ROUND + 1, _MOST_ROUNDS))
         run.progress.plan(left, _HASTY * len(counts) + _PATIENT)
-        population, local = generations.advanced(population, counts, estimate, run, random)
+        population, local = generations.advanced(population, counts, estimate, run, random, refining_power=_POWER)
         chosen = resample(local.log_weights, count, random)
         levels = ndtr(local.positions[chosen])[None]
         run.progress.start("checking by fresh simulations")
