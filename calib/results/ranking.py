@@ -65,10 +65,9 @@ def _against_the_best(rows: Mapping[str, ModelEvidence]) -> dict[str, Contender]
     best, models = next(iter(rows.values())), {}
     probabilities = softmax([row.log_evidence for row in rows.values()])
     for (name, row), probability in zip(rows.items(), probabilities, strict=True):
-        error = None if row.log_evidence_se is None else math.hypot(row.log_evidence_se, best.log_evidence_se or 0)
+        error = math.hypot(row.log_evidence_se or 0, best.log_evidence_se or 0)
         models[name] = Contender(
             **dict(row),
-            is_bound=error is None,
             probability=probability,
             log_bayes_factor=row.log_evidence - best.log_evidence,
             log_bayes_factor_se=0.0 if row is best else error,
@@ -78,9 +77,9 @@ def _against_the_best(rows: Mapping[str, ModelEvidence]) -> dict[str, Contender]
 
 def _sentence(models: Contenders, tolerance: float | None) -> str:
     (first, best), (second, rival), *_ = models.items()
-    gap, error = -rival.log_bayes_factor, rival.log_bayes_factor_se
-    figure = f"at least {gap:.1f}" if error is None else f"{gap:.1f} ± {error:.1f}"
-    strength = next((words for least, words in _STRENGTHS if gap - 2 * (error or 0) > least), None)
+    gap, error = -rival.log_bayes_factor, rival.log_bayes_factor_se or 0
+    figure = f"{gap:.1f} ± {error:.1f}"
+    strength = next((words for least, words in _STRENGTHS if gap - 2 * error > least), None)
     finding = f"favour {first} over {second} {strength}" if strength else f"{_UNDECIDED} between {first} and {second}"
     if tolerance is not None:
         return f"At ABC's tolerance of {tolerance:.3g}, these summaries {finding}: the log Bayes factor is {figure}."

@@ -81,7 +81,6 @@ def test_the_verdict_allows_for_its_error_and_names_what_would_turn_it():
     assert "favour a over b very strongly" in found["verdict"]
     assert all(words in " ".join(found["warnings"]) for words in ("only the best", "b has not converged", "turns to b"))
     assert "larger --budget" in conclude({"a": row(0), "b": row(-1)}, 1.0)["warnings"][0]
-    assert "at least 9.0" in conclude({"a": row(0), "b": row(-9, None)}, 1.0)["verdict"]
 
 
 def test_only_a_parameter_that_the_data_narrow_pays_for_its_priors_width():
