@@ -27,6 +27,7 @@ class Neighbours(NamedTuple):
 
     sources: NDArray[np.intp]  # the simulation that each is
     gaps: Floats  # the simulated summaries with that error, less the observed ones
+    units: Floats  # of each gap: the kernel's width under that error, relative to its usual width
     tolerance: float
     effective_size: float
     errors: ErrorPosterior
@@ -53,7 +54,10 @@ class Kernel(NamedTuple):
             along = kept * along + np.sqrt(kept * shares) * random.standard_normal(along.shape)
             left.append(np.linalg.solve(axes.T, along.T).T)
         order, reached = random.permutation(sum(map(len, sources))), float(total.sum() ** 2 / (total @ total))
-        return Neighbours(np.concatenate(sources)[order], np.vstack(left)[order], tolerance, reached, self.errors)
+        widths = np.linalg.norm(np.linalg.inv(self.axes), axis=1)
+        units = np.repeat(widths / widths.mean(axis=0), len(sources[0]), axis=0)
+        drawn = (each[order] for each in (np.concatenate(sources), np.vstack(left), units))
+        return Neighbours(*drawn, tolerance, reached, self.errors)
 
     def _tolerance(self, gaps: Floats, size: float) -> float:
         """By bisection, on an even sample of the simulations."""

@@ -126,7 +126,9 @@ def _near_the_data(
     """Trained with patience if it is to give so many `draws` of the answer."""
     positions, near = population.near(problem, lambda count: _KEPT_SHARE * count, _COPIES, random)
     observed = problem.observed[population.varying]
-    estimator = _trained(positions, observed + near.gaps, near.sources, _PATIENT if draws else _HASTY, pool, random)
+    # From raw gaps the flows would learn that a small gap means a small model error, and so be too sure at none.
+    summaries = observed + near.gaps / near.units
+    estimator = _trained(positions, summaries, near.sources, _PATIENT if draws else _HASTY, pool, random)
     positions = estimator.positions(observed, _SURPLUS * (draws or 1000), random).clip(-_FARTHEST, _FARTHEST)
     return _Local(positions, population.log_weights(positions), estimator, near.errors)
 
