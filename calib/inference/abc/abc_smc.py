@@ -16,7 +16,7 @@ from calib.inference.record import check_size
 
 _MOST_GENERATIONS = 20
 # The regression holds only over a short range, and with many parameters the kernel cannot shorten it.
-_POWERS, _POWER_EACH_PARAMETER = (0.2, 0.45), 0.025
+_POWERS = 0.35, 0.45
 _COPIES = 6
 # The kernel keeps a small share of the simulations. It keeps up to a third where the regression or the answer needs
 # them. With many parameters, keeping fewer would hardly narrow the kernel.
@@ -88,7 +88,7 @@ def evolved(
         history.append(_particles(problem, population, random, last=last, adjust=run.adjust))
         return history[-1]
 
-    power = float(np.clip(_POWER_EACH_PARAMETER * problem.dimension, *_POWERS))
+    power = generations.by_dimension(problem.dimension, _POWERS)
     return generations.advanced(population, counts, estimate, run, random, refining_power=power)[0], history
 
 

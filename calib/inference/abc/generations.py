@@ -8,6 +8,7 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple, Protocol
 
 import numpy as np
+from numpy.typing import ArrayLike
 from scipy.special import ndtr, ndtri
 
 from calib.inference.abc.kernel import Neighbours, kernel_from
@@ -17,13 +18,16 @@ from calib.inference.mixture import Mixture, blend, fit_mixture, standard_normal
 from calib.inference.problem import Floats, Problem, Run
 from calib.inference.record import Record, prior_points
 
-# A proposal is the prior times the likelihood to a power, which is this in the first half of the generations.
-_LOCATING_POWER = 0.7
+# With few parameters, simulations land near the data anyway, and a posterior's tails can be trusted. Between these
+# numbers of them, the proposals grow bolder and the cap on the weights falls.
+_FEW, _MANY = 2, 16
+# A proposal is the prior times the likelihood to a power. These are for the first half of the generations.
+_LOCATING_POWERS = 0.35, 0.7
 _CENTRAL_PART, _EACH_COEFFICIENT = 16, 15
 # Many narrow components, each widened, are hardly wider than the posterior. So one normal spans them all.
 _SPANNING_SHARE = 0.2
 # In medians. A few draws in the tails would otherwise take nearly all the weight.
-_HEAVIEST = 10
+_HEAVIEST = 250, 10
 _FARTHEST = 7.0
 _ROWS_AT_ONCE = 4000
 _BUDGET_FACTOR, _AMPLE_BUDGET = 4, 6000
@@ -73,7 +77,7 @@ class Population(NamedTuple):
     def log_weights(self, positions: Floats) -> Floats:
         """For equally weighted draws from the posterior under the proposals."""
         log_ratios = self.log_ratios(positions)
-        return np.minimum(log_ratios, np.median(log_ratios) + np.log(_HEAVIEST))
+        return np.minimum(log_ratios, np.median(log_ratios) + by_dimension(positions.shape[1], np.log(_HEAVIEST)))
 
 
 class Estimate(Protocol):
@@ -84,6 +88,11 @@ class Estimate(Protocol):
 
     @property
     def log_weights(self) -> Floats: ...
+
+
+def by_dimension(dimension: int, values: ArrayLike) -> float:
+    """The first of two `values` for few parameters, and the second for many."""
+    return float(np.interp(dimension, (_FEW, _MANY), np.asarray(values)))
 
 
 def default_budget(problem: Problem, run: Run) -> int:
@@ -118,9 +127,10 @@ def advanced[Found: Estimate](
         refining_power: That of the likelihood in the later proposals. The lower it is, the more of the tails they hold.
     """
     planned = len(population.proposals) + len(counts)
+    locating_power = by_dimension(population.record.points.shape[1], _LOCATING_POWERS)
     for count in counts:
         found = estimate(population, False)
-        power = _LOCATING_POWER if len(population.proposals) <= planned / 2 else refining_power
+        power = locating_power if len(population.proposals) <= planned / 2 else refining_power
         fitted = fit_mixture(found.positions, found.log_weights, random)
         parts = (1 - _SPANNING_SHARE, fitted.tempered(power)), (_SPANNING_SHARE, fitted.merged().tempered(power))
         run.progress.start(f"generation {len(population.proposals) + 1}")
