@@ -56,7 +56,7 @@ class Kernel(NamedTuple):
         order, reached = random.permutation(sum(map(len, sources))), float(total.sum() ** 2 / (total @ total))
         widths = np.linalg.norm(np.linalg.inv(self.axes), axis=1)
         units = np.repeat(widths / widths.mean(axis=0), len(sources[0]), axis=0)
-        drawn = (each[order] for each in (np.concatenate(sources), np.vstack(left), units))
+        drawn = np.concatenate(sources)[order], np.vstack(left)[order], units[order]
         return Neighbours(*drawn, tolerance, reached, self.errors)
 
     def _tolerance(self, gaps: Floats, size: float) -> float:
