@@ -4,10 +4,10 @@ from typing import NamedTuple
 
 import numpy as np
 from scipy import stats
-from scipy.special import logsumexp, ndtr, ndtri
+from scipy.special import logsumexp, ndtr
 
-from calib.inference.error_model import DEGREES, scale_at
-from calib.inference.mixture import Mixture, blend, effective_size, fit_mixture, standard_normal
+from calib.inference.error_model import DEGREES, membership_of, scale_at
+from calib.inference.mixture import Mixture, as_normals, blend, effective_size, fit_mixture, standard_normal
 from calib.inference.problem import Floats, Problem, Simulate
 
 # A round that no engine reaches, so that these simulations have seeds of their own.
@@ -40,7 +40,7 @@ def fresh_check(
 
 
 def proposal_around(draws: Floats, random: np.random.Generator) -> Mixture:
-    normals = ndtri(np.clip(draws, 1e-9, 1 - 1e-9))
+    normals = as_normals(draws)
     fitted = fit_mixture(normals, np.zeros(len(normals)), random).widened(_WIDER)
     return blend((_PRIOR_SHARE, standard_normal(draws.shape[1])), (1 - _PRIOR_SHARE, fitted))
 
@@ -61,16 +61,16 @@ def log_error_density(problem: Problem, residuals: Floats) -> Floats:
     return logsumexp([log_density_at(problem, scale, residuals) for scale in scale_nodes()], axis=0) - np.log(_SCALES)
 
 
-def scale_nodes() -> Floats:
+def scale_nodes(count: int = _SCALES) -> Floats:
     """Rising values of τ, each of which stands for an equal share of its prior."""
-    return scale_at((np.arange(_SCALES) + 0.5) / _SCALES)
+    return scale_at((np.arange(count) + 0.5) / count)
 
 
 def log_density_at(problem: Problem, scale: float, residuals: Floats) -> Floats:
     """The same density, given τ."""
     alone = problem.groups < 0
     total = _log_separate(residuals[:, alone], scale, problem.known_error[alone]).sum(axis=-1)
-    for members in problem.groups == np.unique(problem.groups[~alone])[:, None]:
+    for members in membership_of(problem).T.astype(bool):
         total += _log_group(residuals[:, members], scale, problem.known_error[members])
     return total
 

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.special import softmax
+from scipy.special import ndtri, softmax
 
 from calib.inference.problem import Floats
 
@@ -66,6 +66,11 @@ class Mixture(NamedTuple):
 def standard_normal(dimension: int) -> Mixture:
     """The prior, on the scale where the engines work."""
     return Mixture(np.ones(1), np.zeros((1, dimension)), np.eye(dimension)[None])
+
+
+def as_normals(points: Floats) -> Floats:
+    """Points of the unit cube on that scale. Those on its faces stay finite."""
+    return ndtri(np.clip(points, 1e-9, 1 - 1e-9))
 
 
 def blend(*parts: tuple[float, Mixture]) -> Mixture:

@@ -5,7 +5,6 @@ from pathlib import Path
 from typing import Any
 
 from calib.errors import InputError
-from calib.inference.problem import Run
 from calib.reporting.plots.ranks import draw_ranks
 from calib.runs.files import write_json
 from calib.runs.folder import claimed, default_folder
@@ -14,6 +13,7 @@ from calib.runs.resources import resources_for
 from calib.runs.simulations import RunProgress
 from calib.study.loading import LoadedStudy
 from calib.study.user_functions import ModelChoice
+from calib.workflows.fitting import run_of
 from calib.workflows.options import Options
 from calib.workflows.planning import labelled, plan_jobs
 from calib.workflows.trials import confusion, recovery
@@ -42,8 +42,7 @@ def check(
         claimed(folder, key, budget),
     ):
         runs = {
-            label: Run(resources.simulations(job, folder), (budget,), job.inference.seed, resources.threads, progress)
-            for label, job in jobs.items()
+            label: run_of(job, resources.simulations(job, folder), resources, (budget,)) for label, job in jobs.items()
         }
         found: dict[str, Any] = {"study": loaded.name, "papers": planned[0].size.papers, "trials": trials, "seed": seed}
         if len(jobs) > 1:

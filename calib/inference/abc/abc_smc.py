@@ -37,6 +37,14 @@ class Generations(NamedTuple):
     weights: Floats
 
 
+class Step(NamedTuple):
+    """What is remembered of one generation."""
+
+    tolerance: float
+    particles: int
+    effective_size: float
+
+
 class Particles(NamedTuple):
     """One for each simulation that the kernel kept. `distances` are RMS gaps to the data."""
 
@@ -52,23 +60,21 @@ def fit(problem: Problem, run: Run) -> Posterior:
         left = budget - len(population.record) if population else budget
         checks = min(check_size(budget), left // 2)
         run.progress.plan(left, 0)
-        population, found = evolved(problem, run, population, left - checks, random)
-        history += found
-        positions, log_weights, distances, near = found[-1]
+        population, particles, steps = evolved(problem, run, population, left - checks, random)
+        history += steps
+        positions, log_weights, distances, near = particles
         draws, parents = _smoothed(problem, positions, log_weights, CHAINS * run.draws_per_chain, random)
-        run.progress.start("checking by fresh simulations")
-        population = population._replace(record=population.record.checked(run.simulate, ndtr(draws), checks))
+        population = population.checked(run, ndtr(draws), checks)
     assert population
     fresh = population.record.latest()
     observable = fresh.summaries[fresh.succeeded][:, population.varying]
     observable += near.errors.errors(len(observable), random)
     check = generations.with_inflation(fresh.check(), fresh, observable)
-    steps = [(each.near.tolerance, len(each.positions), effective_size(each.log_weights)) for each in history]
     return Posterior(
         points=ndtr(draws)[None],
         error_scale=near.errors.scales(len(draws), random)[None] if problem.model_error else None,
         stats={"distance": distances[parents][None]},
-        learned=Generations._make([*np.array(steps).T, ndtr(positions), softmax(log_weights)]),
+        learned=Generations._make([*np.array(history).T, ndtr(positions), softmax(log_weights)]),
         check=check._replace(effective_size=effective_size(log_weights)),
         check_round=population.record.last_round,
         simulations=len(population.record),
@@ -77,19 +83,21 @@ def fit(problem: Problem, run: Run) -> Posterior:
 
 def evolved(
     problem: Problem, run: Run, population: Population | None, simulations: int, random: np.random.Generator
-) -> tuple[Population, list[Particles]]:
-    """After so many more `simulations`, with each generation's particles. More parameters need more generations."""
+) -> tuple[Population, Particles, list[Step]]:
+    """After so many more `simulations`, with the last particles. More parameters need more generations."""
     affordable = simulations // (12 * (problem.dimension + len(problem.observed)) + 60) + 1
     counts = generations.shared_out(simulations, min(problem.dimension + 8, affordable, _MOST_GENERATIONS))
     population = population or generations.from_the_prior(problem, run, counts.pop(0), random)
-    history: list[Particles] = []
+    steps: list[Step] = []
 
     def estimate(population: Population, last: bool) -> Particles:
-        history.append(_particles(problem, population, random, last=last, adjust=run.adjust))
-        return history[-1]
+        particles = _particles(problem, population, random, last=last, adjust=run.adjust)
+        steps.append(Step(particles.near.tolerance, len(particles.positions), effective_size(particles.log_weights)))
+        return particles
 
     power = generations.by_dimension(problem.dimension, _POWERS)
-    return generations.advanced(population, counts, estimate, run, random, refining_power=power)[0], history
+    population, particles = generations.advanced(population, counts, estimate, run, random, refining_power=power)
+    return population, particles, steps
 
 
 def _particles(

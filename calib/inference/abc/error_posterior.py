@@ -6,6 +6,7 @@ import numpy as np
 from scipy.special import softmax
 
 from calib.inference.error_model import membership_of, scale_at
+from calib.inference.importance import scale_nodes
 from calib.inference.problem import DEGREES, Floats, Problem
 
 _DRAWS, _WARM_UP = 32, 10
@@ -38,7 +39,7 @@ def error_posterior(problem: Problem, mean: Floats, covariance: Floats, random: 
     terms = np.hstack([np.eye(count), membership_of(problem)])
     root = np.linalg.cholesky(covariance + known)
     gap, white_terms = np.linalg.solve(root, problem.observed - mean), np.linalg.solve(root, terms)
-    grid = scale_at((np.arange(_LEVELS) + 0.5) / _LEVELS)
+    grid = scale_nodes(_LEVELS)
     variances, covariances, chances = np.ones(terms.shape[1]), [], []
     for _ in range(_WARM_UP + _DRAWS):
         loadings = white_terms * np.sqrt(variances)

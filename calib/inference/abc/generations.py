@@ -14,7 +14,7 @@ from scipy.special import ndtr, ndtri
 from calib.inference.abc.kernel import Neighbours, kernel_from
 from calib.inference.abc.regression import regressed
 from calib.inference.diagnostics import Check
-from calib.inference.mixture import Mixture, blend, fit_mixture, standard_normal
+from calib.inference.mixture import Mixture, as_normals, blend, fit_mixture, standard_normal
 from calib.inference.problem import Floats, Problem, Run
 from calib.inference.record import Record, prior_points
 
@@ -43,6 +43,11 @@ class Population(NamedTuple):
     def extended(self, run: Run, proposal: Mixture, count: int, random: np.random.Generator) -> Population:
         record = self.record.extended(run.simulate, ndtr(np.clip(proposal.draw(random, count), -_FARTHEST, _FARTHEST)))
         return Population(record, self.proposals | {record.last_round: proposal}, self.varying)
+
+    def checked(self, run: Run, draws: Floats, count: int) -> Population:
+        """With a round of fresh simulations at these posterior `draws`, which is no generation."""
+        run.progress.start("checking by fresh simulations")
+        return self._replace(record=self.record.checked(run.simulate, draws, count))
 
     def pooled(self) -> Record:
         """The generations' simulations, without those of any check."""
@@ -154,7 +159,7 @@ def with_inflation(check: Check, fresh: Record, observable: Floats) -> Check:
     Were it w times too wide, their summaries would narrow it by √(1 + w²): one more data set adds only as much as the
     first. `observable` holds those summaries with model error, for the `fresh` simulations that succeeded.
     """
-    positions = ndtri(fresh.points[fresh.succeeded].clip(1e-9, 1 - 1e-9))
+    positions = as_normals(fresh.points[fresh.succeeded])
     freedom = len(positions) - observable.shape[1] - 1
     if freedom < observable.shape[1] + 10:
         return check

@@ -62,7 +62,7 @@ def _importance_sample(problem: Problem, run: Run) -> tuple[Floats, Floats]:
     budget = run.budgets[0] or default_budget(problem, run)
     simulations = budget - check_size(budget)
     run.progress.plan(simulations, 0)
-    population, _ = evolved(problem, run, None, simulations, np.random.default_rng(run.seed))
+    population, _, _ = evolved(problem, run, None, simulations, np.random.default_rng(run.seed))
     pooled = population.pooled()
     usable = pooled.usable()
     return problem.observed - usable.summaries, population.log_ratios(ndtri(usable.points)) - np.log(len(pooled))

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.special import ndtr, ndtri
+from scipy.special import ndtr
 
 from calib.inference.abc import generations
 from calib.inference.abc.error_posterior import ErrorPosterior
@@ -20,7 +20,7 @@ from calib.inference.flows import flow
 from calib.inference.flows.flow import Flow
 from calib.inference.flows.flow_training import FlowExamples, train
 from calib.inference.flows.scaling import Scaling, fit_scaling
-from calib.inference.mixture import resample
+from calib.inference.mixture import as_normals, resample
 from calib.inference.problem import CHAINS, Floats, Posterior, Problem, Run
 from calib.inference.record import Record, check_size
 
@@ -95,8 +95,7 @@ def fit(problem: Problem, run: Run) -> Posterior:
         population, local = generations.advanced(population, counts, estimate, run, random, refining_power=_POWER)
         chosen = resample(local.log_weights, count, random)
         levels = ndtr(local.positions[chosen])[None]
-        run.progress.start("checking by fresh simulations")
-        population = population._replace(record=population.record.checked(run.simulate, levels, checks))
+        population = population.checked(run, levels, checks)
     outside = local.estimator.outside(problem.observed[population.varying])
     return Posterior(
         points=levels,
@@ -117,7 +116,7 @@ def _on_the_prior(problem: Problem, record: Record, pool: Executor, random: np.r
         levels = random.random(len(sources))
         points = np.column_stack([points, levels])
         summaries += record.varying() * draw_errors(problem, scale_at(levels), random)
-    return _trained(_normals(points), summaries, sources, _PATIENT, pool, random)
+    return _trained(as_normals(points), summaries, sources, _PATIENT, pool, random)
 
 
 def _near_the_data(
@@ -158,13 +157,10 @@ def _check(population: Population, local: _Local, random: np.random.Generator) -
     fresh = population.record.latest()
     summaries = fresh.summaries[:, population.varying] + local.errors.errors(len(fresh), random)
     context = _context(local.estimator.scaling, summaries)
-    normals = np.asarray(flow.to_normals(local.estimator.members[0], context, _normals(fresh.points)))
+    values = as_normals(fresh.points).astype(np.float32)
+    normals = np.asarray(flow.to_normals(local.estimator.members[0], context, values))
     return generations.with_inflation(fresh.check(normals[fresh.succeeded]), fresh, summaries[fresh.succeeded])
 
 
 def _context(scaling: Scaling, summaries: Floats) -> np.ndarray:
     return np.clip(scaling(summaries), -_FARTHEST, _FARTHEST).astype(np.float32)
-
-
-def _normals(points: Floats) -> np.ndarray:
-    return ndtri(np.clip(points, 1e-9, 1 - 1e-9)).astype(np.float32)
